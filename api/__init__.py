@@ -1,0 +1,1 @@
+"""HTTP routes and sign-in, for the editor and for scripts."""

@@ -1,0 +1,1 @@
+"""The `matsci` command: it parses, calls one job or query, and prints."""

@@ -1,0 +1,129 @@
+"""Labels as JSON: the one shape used by the native format, the editor, the API and storage."""
+
+import msgspec
+
+from matsci.annotations import Labels, Range, Relation, Span
+from matsci.errors import UserError
+
+
+class SpanRecord(msgspec.Struct, omit_defaults=True, kw_only=True):
+    """`anchor` marks the far end of a relation: a span that belongs to another sentence."""
+
+    id: str | int | None = None
+    start: int
+    end: int
+    label: str
+    fragments: tuple[Range, ...] = ()
+    attributes: dict[str, str] = {}
+    note: str = ""
+    confidence: float | None = None
+    anchor: bool = False
+
+
+class RelationRecord(msgspec.Struct, omit_defaults=True):
+    head: str | int
+    tail: str | int
+    label: str
+    attributes: dict[str, str] = {}
+    note: str = ""
+    confidence: float | None = None
+
+
+class LabelsRecord(msgspec.Struct, omit_defaults=True):
+    spans: list[SpanRecord]
+    relations: list[RelationRecord] | None = None
+
+
+def to_record(labels: Labels) -> LabelsRecord:
+    spans = [_span_record(f"s{index}", span) for index, span in enumerate(labels.spans)]
+    if labels.relations is None:
+        return LabelsRecord(spans)
+    ids = {span: f"s{index}" for index, span in enumerate(labels.spans)}
+
+    def id_of(span: Span) -> str:
+        found = ids.get(span)
+        if found is None:
+            found = ids[span] = f"s{len(spans)}"
+            spans.append(_span_record(found, span, anchor=True))
+        return found
+
+    relations = [
+        RelationRecord(
+            id_of(link.head),
+            id_of(link.tail),
+            link.label,
+            dict(link.attributes),
+            link.note,
+            link.confidence,
+        )
+        for link in labels.relations
+    ]
+    return LabelsRecord(spans, relations)
+
+
+def from_record(record: LabelsRecord) -> Labels:
+    spans: list[Span] = []
+    by_id: dict[str | int | None, Span] = {}
+    for item in record.spans:
+        if item.id is not None and item.id in by_id:
+            raise UserError(f'two spans have the id "{item.id}". Give each its own.')
+        span = by_id[item.id] = Span(
+            item.start,
+            item.end,
+            item.label,
+            item.fragments,
+            tuple(item.attributes.items()),
+            item.note,
+            item.confidence,
+        )
+        if not item.anchor:
+            spans.append(span)
+    if record.relations is None:
+        return Labels(tuple(spans))
+    try:
+        relations = tuple(
+            Relation(
+                by_id[link.head],
+                by_id[link.tail],
+                link.label,
+                tuple(link.attributes.items()),
+                link.note,
+                link.confidence,
+            )
+            for link in record.relations
+        )
+    except KeyError as missing:
+        raise UserError(f"a relation names the span {missing}, and no span has that id.") from None
+    return Labels(tuple(spans), relations)
+
+
+def check_offsets(labels: Labels, length: int) -> None:
+    """Refuse a span that is empty, out of order or outside a text of this length."""
+    ends = (end for link in labels.relations or () for end in (link.head, link.tail))
+    for span in (*labels.spans, *ends):
+        if not 0 <= span.start < span.end <= length:
+            raise UserError(
+                f"the {span.label} span from {span.start} to {span.end} does not fit "
+                f"a text of {length} characters. Was the text edited after labelling?"
+            )
+        if span.fragments:
+            edges = [edge for fragment in span.fragments for edge in fragment]
+            if edges != sorted(edges) or (edges[0], edges[-1]) != (span.start, span.end):
+                raise UserError(
+                    f"the fragments of the {span.label} span at {span.start} must be in order, "
+                    "and run from its start to its end."
+                )
+
+
+def _span_record(span_id: str, span: Span, anchor: bool = False) -> SpanRecord:
+    return SpanRecord(
+        id=span_id,
+        start=span.start,
+        end=span.end,
+        label=span.label,
+        fragments=span.fragments,
+        attributes=dict(span.attributes),
+        note=span.note,
+        confidence=span.confidence,
+        anchor=anchor,
+    )

@@ -1,0 +1,94 @@
+"""A project's span and relation types."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from matsci.annotations import Labels
+from matsci.documents import Coverage
+from matsci.errors import UserError
+
+
+@dataclass(frozen=True, slots=True)
+class SpanType:
+    """`colour` (#rrggbb) and `key` (one letter or digit) are chosen by the editor when empty."""
+
+    name: str
+    definition: str = ""
+    examples: tuple[str, ...] = ()
+    colour: str = ""
+    key: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class RelationType:
+    """`heads` and `tails` list the span types allowed at each end. Empty allows any."""
+
+    name: str
+    definition: str = ""
+    examples: tuple[str, ...] = ()
+    key: str = ""
+    heads: tuple[str, ...] = ()
+    tails: tuple[str, ...] = ()
+
+    def allows(self, head: str, tail: str) -> bool:
+        return (not self.heads or head in self.heads) and (not self.tails or tail in self.tails)
+
+
+@dataclass(frozen=True, slots=True)
+class Schema:
+    spans: tuple[SpanType, ...] = ()
+    relations: tuple[RelationType, ...] = ()
+
+    @property
+    def coverage(self) -> Coverage:
+        return Coverage(
+            frozenset(kind.name for kind in self.spans),
+            frozenset(kind.name for kind in self.relations),
+        )
+
+    def missing(self, used: Coverage) -> Coverage:
+        """The types in `used` that this schema lacks."""
+        known = self.coverage
+        return Coverage(used.spans - known.spans, used.relations - known.relations)
+
+    def extended(self, used: Coverage) -> "Schema":
+        """This schema with the types in `used` that it lacks, undefined."""
+        new = self.missing(used)
+        return replace(
+            self,
+            spans=(*self.spans, *map(SpanType, sorted(new.spans))),
+            relations=(*self.relations, *map(RelationType, sorted(new.relations))),
+        )
+
+
+def types_used(labelled: Iterable[Labels]) -> Coverage:
+    spans: set[str] = set()
+    relations: set[str] = set()
+    for labels in labelled:
+        spans.update(span.label for span in labels.spans)
+        relations.update(link.label for link in labels.relations or ())
+    return Coverage(frozenset(spans), frozenset(relations))
+
+
+def check_schema(schema: Schema) -> None:
+    """Refuse a schema that the editor or an export could not work with."""
+    for layer in (schema.spans, schema.relations):
+        names = [kind.name for kind in layer]
+        for name in names:
+            if not name or name != name.strip() or not name.isprintable():
+                raise UserError(f"{name!r} cannot name a type. Use printable text.")
+            if names.count(name) > 1:
+                raise UserError(f'Two types are named "{name}". Rename one.')
+        keys = [kind.key.lower() for kind in layer if kind.key]
+        for key in keys:
+            if len(key) != 1 or not key.isalnum():
+                raise UserError(f'"{key}" cannot be a type\'s key. Use one letter or digit.')
+            if keys.count(key) > 1:
+                raise UserError(f'Two types have the key "{key}". Change one.')
+    for kind in schema.spans:
+        if kind.colour and not re.fullmatch("#[0-9a-fA-F]{6}", kind.colour):
+            raise UserError(f'The colour of "{kind.name}" must look like #1b7837.')
+    for relation in schema.relations:
+        for name in {*relation.heads, *relation.tails} - schema.coverage.spans:
+            raise UserError(f'"{relation.name}" allows "{name}", which is not a span type.')

@@ -1,0 +1,1 @@
+"""Cutting text into sentences and tokens, and deriving BIO tags."""
