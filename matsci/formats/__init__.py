@@ -1,0 +1,1 @@
+"""Files in and out. `reading` and `writing` list the formats, and are all that callers need."""
