@@ -111,7 +111,7 @@ def _layout(lines: Sequence[str]) -> _Layout | None:
     if not tags:
         return None
     token = int(tags[0] > 1 and all(cell.isdigit() for cell in columns[0][1:]))
-    # Tags right after the token are layers of nested names. After a part of speech, chunks come first.
+    # Tags right after the token are layers of nested names. Otherwise the last are names.
     nested = tags[0] == token + 1 and not {"B-NP", "I-NP"} & set(columns[tags[0]])
     return _Layout(separator, width, token, tuple(tags if nested else tags[-1:]), prefixed)
 

@@ -3,7 +3,8 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -76,22 +77,45 @@ def records(source: Source) -> Iterator[tuple[int, Record]]:
         raise source.error("the list of records never ends. Is the file cut short?", line)
 
 
-def read_each(source: Source, read: Callable[[Record, int], Document | None]) -> Iterator[Document]:
-    """The documents that `read` makes of the records. Any fault is given its file and line."""
+def read_each(source: Source, read: Callable[[Record, int], Document]) -> Iterator[Document]:
+    """The document that `read` makes of each record."""
     for line, record in records(source):
-        try:
+        with faults_at(source, line):
             document = read(record, line)
-            for annotation in document.annotations if document else ():
-                check_offsets(annotation.labels, len(document.text) if document else 0)
-        except msgspec.ValidationError as error:
-            cause = str(error).replace("`", '"').replace("$.", "").replace(" - at", " at")
-            raise source.error(f"{cause[0].lower()}{cause[1:]}. Correct it.", line) from None
-        except UserError as error:
-            if str(error).startswith(f"{source.name} line "):
-                raise
-            raise source.error(str(error), line) from None
-        if document:
-            yield document
+            for annotation in document.annotations:
+                check_offsets(annotation.labels, len(document.text))
+        yield document
+
+
+@contextmanager
+def faults_at(source: Source, line: int) -> Iterator[None]:
+    """Give any fault in a record its file and line."""
+    try:
+        yield
+    except msgspec.ValidationError as error:
+        cause = str(error).replace("`", '"').replace("$.", "").replace(" - at", " at")
+        raise source.error(f"{cause[0].lower()}{cause[1:]}. Correct it.", line) from None
+    except UserError as error:
+        if str(error).startswith(f"{source.name} line "):
+            raise
+        raise source.error(str(error), line) from None
+
+
+def merge_annotators(documents: Iterable[Document]) -> Iterator[Document]:
+    """Where a tool saves one record for each annotator, make one document of them."""
+    merged: list[Document] = []
+    place: dict[str, int] = {}
+    for document in documents:
+        named = document.annotations and all(item.annotator for item in document.annotations)
+        if named and document.text in place:
+            first = merged[place[document.text]]
+            annotations = first.annotations + document.annotations
+            merged[place[document.text]] = replace(first, annotations=annotations)
+            continue
+        if named:
+            place[document.text] = len(merged)
+        merged.append(document)
+    return iter(merged)
 
 
 def convert(value: object, shape: type[T]) -> T:
@@ -109,8 +133,11 @@ def text_of(source: Source, record: Mapping[str, Any], *keys: str) -> tuple[str,
     raise UserError(f'this record has no "{wanted[0]}" string (its keys: {found}). Add its text.')
 
 
-def name_of(source: Source, given: object, line: int) -> str:
-    return f"{source.path.stem}-{line}" if given in (None, "") else str(given)
+def name_of(source: Source, given: object, line: int, number: object = None) -> str:
+    """The name given, or else the file's with the tool's own number or the line."""
+    if given in (None, ""):
+        return f"{source.path.stem}-{line if number is None else number}"
+    return str(given)
 
 
 def meta_of(record: Record, known: Iterable[str]) -> Record:

@@ -63,17 +63,16 @@ def parts(
         if pieces and document.sections:
             notes["documents written without their section marks"] += 1
         for piece, status, labels in pieces:
-            spans, links = fit(piece.text, labels, holds, notes)
+            spans, links = _fit(piece.text, labels, holds, notes)
             if status == "checked" and links is None and holds.relations and schema.relations:
                 notes["documents whose relations nobody has checked, written with none"] += 1
             report.spans += len(spans)
             report.relations += len(links or ())
-            yield Part(
-                piece.name, piece.text, status, piece.meta, piece.split, piece.sentences, spans, links
-            )  # fmt: skip
+            given = piece.sentences
+            yield Part(piece.name, piece.text, status, piece.meta, piece.split, given, spans, links)
 
 
-def fit(
+def _fit(
     text: str, labels: Labels, holds: Holds, notes: Notes
 ) -> tuple[list[Span], list[Link] | None]:
     """The spans that the format can hold, in their order, and the relations between them."""

@@ -8,7 +8,18 @@ from pathlib import Path
 
 from matsci.documents import Document
 from matsci.errors import UserError
-from matsci.formats import brat, conll, jsonl, papers, text
+from matsci.formats import (
+    brat,
+    conll,
+    doccano,
+    hf,
+    jsonl,
+    labelstudio,
+    papers,
+    prodigy,
+    text,
+    webanno,
+)
 from matsci.formats.base import Notes, Reader, Source
 from matsci.formats.checks import checked, storable
 from matsci.formats.collector import collector_paused
@@ -19,6 +30,11 @@ READERS: dict[str, Reader] = {
     reader.name: reader
     for reader in (
         brat.READER,
+        webanno.READER,
+        labelstudio.READER,
+        hf.READER,
+        prodigy.READER,
+        doccano.READER,
         jsonl.READER,
         conll.READER,
         *papers.READERS,

@@ -22,7 +22,7 @@ _STRAY = re.compile("|".join(f"(?P<g{n}>{rule})" for n, rule in enumerate(_STRAY
 
 @dataclass(frozen=True)
 class Found:
-    """A file to read, unless it has an `error` or is `skipped`. `named` is false inside a folder."""
+    """A file to read, unless it has an `error` or is `skipped`. `named` is false in a folder."""
 
     path: Path
     name: str
@@ -123,7 +123,7 @@ def _expand(
 def _archive(found: Found, done: float, allowance: Allowance, depth: int) -> Iterator[Found]:
     if depth > limits.MAX_ARCHIVE_DEPTH:
         raise UserError(
-            f"archives nest deeper than the limit of {limits.MAX_ARCHIVE_DEPTH}. Unpack it yourself."
+            f"archives nest deeper than the limit of {limits.MAX_ARCHIVE_DEPTH}. Unpack it first."
         )
     with TemporaryDirectory(prefix="matsci-") as folder:
         unpack(found.path, Path(folder), allowance)

@@ -12,7 +12,19 @@ import msgspec
 
 from matsci.documents import Document
 from matsci.errors import UserError
-from matsci.formats import brat, conll, jsonl, text
+from matsci.formats import (
+    brat,
+    conll,
+    docbin,
+    doccano,
+    hf,
+    jsonl,
+    labelstudio,
+    prodigy,
+    spreadsheets,
+    text,
+    webanno,
+)
 from matsci.formats.base import Writer, WriteReport
 from matsci.schema import Schema
 
@@ -23,6 +35,13 @@ WRITERS: dict[str, Writer] = {
         text.WRITER,
         brat.WRITER,
         conll.WRITER,
+        labelstudio.WRITER,
+        doccano.WRITER,
+        prodigy.WRITER,
+        webanno.WRITER,
+        hf.WRITER,
+        docbin.WRITER,
+        spreadsheets.WRITER,
     )
 }
 

@@ -1,0 +1,182 @@
+"""Reading Label Studio's tasks, from its JSON and JSON_MIN exports."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from matsci.annotations import Labels, Relation, Span
+from matsci.documents import Annotation, Document
+from matsci.errors import UserError
+from matsci.formats import json_records as js
+from matsci.formats.base import Source, count
+from matsci.formats.labelstudio.config import declared, is_config
+from matsci.formats.offsets import Quote, locate
+
+
+class _Value(msgspec.Struct):
+    """In a result that is no text span, `start` may be an XPath and `text` a list."""
+
+    start: Any = None
+    end: Any = None
+    text: Any = None
+    labels: list[str] | None = None
+
+
+class _Result(msgspec.Struct):
+    type: str = "labels"
+    id: str | int | None = None
+    value: _Value | None = None
+    to_name: str | None = None
+    score: float | None = None
+    from_id: str | int | None = None
+    to_id: str | int | None = None
+    direction: str | None = None
+    labels: list[str] | None = None
+
+
+class _Annotation(msgspec.Struct):
+    result: list[_Result] | None = None
+    completed_by: int | str | dict[str, Any] | None = None
+    was_cancelled: bool | None = None
+    skipped: bool | None = None
+
+
+class _Task(msgspec.Struct):
+    """An export may list its predictions by id alone. Old exports say "completions"."""
+
+    data: dict[str, Any]
+    annotations: list[_Annotation] | None = None
+    completions: list[_Annotation] | None = None
+    predictions: list[_Annotation | int] | None = None
+    drafts: list[Any] | None = None
+
+
+_MINIMAL_KEYS = ("id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time")
+
+
+def recognises(source: Source) -> bool:
+    return is_config(source) or js.has_record(source, _fits)
+
+
+def read(source: Source) -> Iterator[Document]:
+    if is_config(source):
+        return iter(())
+    schema = declared(source)
+    has_relations = bool(schema and schema.relations) or bool(
+        re.search(r'"type"\s*:\s*"relation"', source.text)
+    )
+
+    def document(record: js.Record, line: int) -> Document:
+        full = isinstance(record.get("data"), dict)
+        task = js.convert(record if full else _from_minimal(record), _Task)
+        key, text = js.text_of(source, task.data, *_text_keys(task.data))
+        linked = has_relations and task.data.get("relations_checked") is not False
+        annotations = []
+        for item, suggested in _submitted(source, task):
+            if labels := _labels(source, text, item.result or [], linked, line):
+                annotations.append(Annotation(labels, _annotator(item), suggested=suggested))
+        return Document(
+            js.name_of(
+                source, task.data.get("name") or task.data.get("id"), line, record.get("id")
+            ),
+            text,
+            tuple(annotations),
+            js.meta_of(task.data, (key, "name", "id", "split", "relations_checked")),
+            js.split_of(task.data.get("split")),
+        )
+
+    return js.merge_annotators(js.read_each(source, document))
+
+
+def _fits(record: js.Record) -> bool:
+    full = isinstance(record.get("data"), dict) and "text" not in record
+    return full or "annotation_id" in record or any(map(_is_span_list, record.values()))
+
+
+def _is_span_list(value: object) -> bool:
+    first = value[0] if isinstance(value, list) and value else None
+    return isinstance(first, dict) and {"start", "end", "labels"} <= first.keys()
+
+
+def _from_minimal(record: js.Record) -> js.Record:
+    """JSON_MIN has one flat record for each annotation, and no relations."""
+    controls = [key for key, value in record.items() if _is_span_list(value)]
+    result = [{"value": value} for key in controls for value in record[key]]
+    annotation = {"result": result, "completed_by": record.get("annotator")}
+    return {
+        "data": {key: record[key] for key in record if key not in (*controls, *_MINIMAL_KEYS)},
+        "annotations": [annotation] if result else [],
+    }
+
+
+def _text_keys(data: js.Record) -> list[str]:
+    """A project names its own field. Short of "text", it is the one with the longest string."""
+    strings = [key for key, value in data.items() if isinstance(value, str)]
+    return ["text", *sorted(strings, key=lambda key: -len(data[key]))]
+
+
+def _submitted(source: Source, task: _Task) -> Iterator[tuple[_Annotation, bool]]:
+    for item in task.annotations or task.completions or ():
+        if item.was_cancelled or item.skipped:
+            source.notes["cancelled annotations left out"] += 1
+        else:
+            yield item, False
+    count(source.notes, "drafts that were never submitted left out", len(task.drafts or ()))
+    predictions = [item for item in task.predictions or () if isinstance(item, _Annotation)]
+    if predictions:
+        count(source.notes, "older predictions left out", len(predictions) - 1)
+        yield predictions[-1], True
+
+
+def _annotator(item: _Annotation) -> str:
+    who = item.completed_by
+    if isinstance(who, dict):
+        who = who.get("email") or who.get("id")
+    return f"annotator {who}" if isinstance(who, int) else str(who or "")
+
+
+def _labels(
+    source: Source, text: str, results: list[_Result], linked: bool, line: int
+) -> Labels | None:
+    """None where the annotator was given another job, such as classifying the text."""
+    regions = [(r, r.value) for r in results if r.type == "labels" and r.value and r.value.labels]
+    links = [result for result in results if result.type == "relation"]
+    others = len(results) - len(regions) - len(links)
+    count(source.notes, "results that are not typed text spans left out", others)
+    if others and not regions:
+        return None
+    if len({result.to_name for result, _ in regions} - {None}) > 1:
+        raise UserError("this task has spans in several texts. Export one text at a time.")
+    quotes = [_quote(value, line) for _, value in regions]
+    spans: list[Span] = []
+    by_id: dict[object, Span] = {}
+    for (result, value), ranges in zip(regions, locate(source, text, quotes), strict=True):
+        for label in value.labels or ():
+            spans.append(Span(*ranges[0], label.strip(), confidence=result.score))
+            by_id.setdefault(result.id, spans[-1])
+    relations = [relation for link in links for relation in _relations(source, link, by_id)]
+    return Labels(tuple(spans), tuple(relations) if linked or relations else None)
+
+
+def _quote(value: _Value, line: int) -> Quote:
+    start, end = value.start, value.end
+    if type(start) is not int or type(end) is not int:
+        start, end = js.convert((start, end), tuple[int, int])
+    words = value.text if isinstance(value.text, str) and value.text else None
+    return Quote(((start, end),), words, "a span", line)
+
+
+def _relations(source: Source, link: _Result, spans: dict[object, Span]) -> Iterator[Relation]:
+    head, tail = spans.get(link.from_id), spans.get(link.to_id)
+    if not head or not tail:
+        source.notes["relations left out: an end is not a typed span"] += 1
+        return
+    if not link.labels:
+        source.notes['relations with no type, given the type "Relation"'] += 1
+    for label in link.labels or ["Relation"]:
+        if link.direction != "left":
+            yield Relation(head, tail, label.strip(), confidence=link.score)
+        if link.direction in ("left", "bi"):
+            yield Relation(tail, head, label.strip(), confidence=link.score)
