@@ -4,7 +4,7 @@ A wheel keeps app.py and its packages in `matsci/_app`, so that names such as `d
 site-packages. In a checkout they lie beside `matsci`.
 """
 
-import runpy
+import importlib
 import sys
 from pathlib import Path
 
@@ -14,7 +14,7 @@ APP_ROOT = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.paren
 
 def main() -> None:
     sys.path.insert(0, str(APP_ROOT))
-    runpy.run_module("cli.main")["main"]()
+    importlib.import_module("cli.main").main()
 
 
 if __name__ == "__main__":

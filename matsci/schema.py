@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from matsci.annotations import Labels
 from matsci.documents import Coverage
@@ -52,13 +52,33 @@ class Schema:
         known = self.coverage
         return Coverage(used.spans - known.spans, used.relations - known.relations)
 
+    def restrict(self, labels: Labels) -> Labels:
+        """The labels without any type or pair of types that this schema does not allow."""
+        known = self.coverage.spans
+        spans = tuple(span for span in labels.spans if span.label in known)
+        if labels.relations is None:
+            return Labels(spans)
+        kinds = {kind.name: kind for kind in self.relations}
+        relations = tuple(
+            link
+            for link in labels.relations
+            if link.label in kinds
+            and {link.head.label, link.tail.label} <= known
+            and kinds[link.label].allows(link.head.label, link.tail.label)
+        )
+        return Labels(spans, relations)
+
     def extended(self, used: Coverage) -> "Schema":
         """This schema with the types in `used` that it lacks, undefined."""
-        new = self.missing(used)
-        return replace(
-            self,
-            spans=(*self.spans, *map(SpanType, sorted(new.spans))),
-            relations=(*self.relations, *map(RelationType, sorted(new.relations))),
+        spans, relations = sorted(used.spans), sorted(used.relations)
+        return self.merged(Schema(tuple(map(SpanType, spans)), tuple(map(RelationType, relations))))
+
+    def merged(self, other: "Schema") -> "Schema":
+        """This schema with the types of another that it lacks."""
+        new = self.missing(other.coverage)
+        return Schema(
+            (*self.spans, *(kind for kind in other.spans if kind.name in new.spans)),
+            (*self.relations, *(kind for kind in other.relations if kind.name in new.relations)),
         )
 
 
