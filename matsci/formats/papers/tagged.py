@@ -1,0 +1,55 @@
+"""RIS, and Web of Science's plain text: records of lines that start with a two-letter tag."""
+
+import re
+from collections.abc import Iterator
+
+from matsci.documents import Document
+from matsci.formats.base import Source
+from matsci.formats.papers.abstracts import Record, documents
+
+
+_RIS_LINE = re.compile(r"([A-Z][A-Z0-9])(?:  -| - |\t-) ?(.*)")
+_WOS_LINE = re.compile(r"([A-Z][A-Z0-9])(?: |$)(.*)")
+_TAGS = {
+    "text": ("AB", "N2"),
+    "title": ("TI", "T1"),
+    "doi": ("DO", "DI"),
+    "year": ("PY", "Y1", "DA"),
+}
+
+
+def read_ris(source: Source) -> Iterator[Document]:
+    return documents(source, _records(source, _RIS_LINE, "TY"), "records")
+
+
+def read_wos(source: Source) -> Iterator[Document]:
+    return documents(source, _records(source, _WOS_LINE, "PT"), "records")
+
+
+def _records(source: Source, tagged_line: re.Pattern[str], opening: str) -> Iterator[Record]:
+    # The RIS libraries drop a record with no end tag, and an abstract's later paragraphs.
+    tags: dict[str, list[str]] = {}
+    lines: list[str] = []
+    for line in re.split(r"\r\n?|\n", source.text):
+        match = tagged_line.match(line.lstrip("\ufeff"))
+        if not match:
+            lines.append(line)
+            continue
+        tag, value = match.groups()
+        if tags and tag in ("ER", opening):
+            yield _record(source, tags, ended=tag == "ER")
+            tags = {}
+        lines = tags.setdefault(tag, []) if tags or tag == opening else []
+        lines += ["", value]
+    if tags:
+        yield _record(source, tags, ended=False)
+
+
+def _record(source: Source, tags: dict[str, list[str]], ended: bool) -> Record:
+    if not ended:
+        source.notes["records with no end tag (ER), which may be cut short"] += 1
+    values = {tag: "\n".join(lines).strip() for tag, lines in tags.items()}
+    return {
+        field: next((values[tag] for tag in names if values.get(tag)), "")
+        for field, names in _TAGS.items()
+    }
