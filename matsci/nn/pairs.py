@@ -1,0 +1,116 @@
+"""Candidate pairs of spans, what lies between them, and what their labels allow."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from matsci.annotations import Span
+from matsci.nn.examples import Example
+from matsci.nn.heads import Inventory
+from matsci.nn.lattice import Ints
+
+REACH = 40
+"""Spans further apart than this many spans are never paired, so pairs grow linearly."""
+
+_DISTANCES = np.array([1, 2, 3, 4, 5, 6, 8, 11, 15, 20, 30, 50])
+_MARKS = ("([", ")]", ",", ";:")
+_BUCKETS = len(_DISTANCES) + 1
+_MEASURES = 5 + len(_MARKS)
+CUES = 4 * _MEASURES * _BUCKETS
+
+
+@dataclass(frozen=True)
+class Nodes:
+    """A sentence's S spans in reading order. Kind 0 is a type that the model has never seen."""
+
+    example: Example
+    spans: Sequence[Span]
+    first: Ints  # [S], tokens
+    last: Ints  # [S]
+    kinds: Ints  # [S]
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """P ordered pairs. `heads` and `tails` count spans from the first sentence's first."""
+
+    heads: Ints  # [P]
+    tails: Ints  # [P]
+    cues: Ints  # [P, measures], each below CUES
+
+
+class Pairing:
+    """Finds pairs for one model's inventory."""
+
+    def __init__(self, inventory: Inventory) -> None:
+        self.kinds = {kind: index for index, kind in enumerate(inventory.spans, 1)}
+        self.classes = {kind: index for index, kind in enumerate(inventory.relations, 1)}
+        self.linked = np.zeros((2, len(self.kinds) + 1, len(self.kinds) + 1), bool)
+        for head, tail, crosses in inventory.pairs:
+            self.linked[int(crosses), self.kinds[head], self.kinds[tail]] = True
+
+    def nodes(self, example: Example) -> Nodes:
+        spans = sorted(set(example.sentence.labels.spans))
+        places = [example.covering(span.start, span.end) for span in spans]
+        final = len(example.tokens) - 1
+        first = np.array([min(place.start, final) for place in places], np.int64)
+        last = np.maximum(np.array([place.stop - 1 for place in places], np.int64), first)
+        kinds = np.array([self.kinds.get(span.label, 0) for span in spans], np.int64)
+        return Nodes(example, spans, first, last, kinds)
+
+    def pairs(self, window: Sequence[Nodes], every_pair: bool = False) -> Pairs:
+        """The pairs within one sentence or, given two, the pairs between them."""
+        crosses = len(window) - 1
+        kinds = np.concatenate([nodes.kinds for nodes in window])
+        side = np.repeat(np.arange(len(window)), [len(nodes.spans) for nodes in window])
+        shift = side * len(window[0].example.tokens)
+        first = np.concatenate([nodes.first for nodes in window]) + shift
+        last = np.concatenate([nodes.last for nodes in window]) + shift
+        near = np.arange(len(kinds))[:, None] + np.arange(-REACH, REACH + 1)
+        heads, columns = np.nonzero((near >= 0) & (near < len(kinds)))
+        tails = near[heads, columns]
+        keep = side[heads] != side[tails] if crosses else heads != tails
+        if not every_pair:
+            keep &= self.linked[crosses, kinds[heads], kinds[tails]]
+        heads, tails = heads[keep], tails[keep]
+        left, right = np.minimum(heads, tails), np.maximum(heads, tails)
+        seen = np.eye(len(self.kinds) + 1, dtype=np.int64)[kinds].cumsum(0)
+        words = [word for nodes in window for word in nodes.example.words]
+        marks = np.cumsum([[word in mark for mark in _MARKS] for word in words], 0)
+        between = (marks[first[right]] - marks[last[left]]).T
+        measures = np.stack(
+            [
+                first[right] - last[left],
+                right - left,
+                seen[right - 1, kinds[heads]] - seen[left, kinds[heads]],
+                seen[right - 1, kinds[tails]] - seen[left, kinds[tails]],
+                between[0] - between[1] + 3,
+                *between,
+            ],
+            1,
+        )
+        way = 2 * crosses + (heads < tails)
+        slots = way[:, None] * _MEASURES + np.arange(_MEASURES)
+        return Pairs(heads, tails, slots * _BUCKETS + np.digitize(measures, _DISTANCES))
+
+    def allowed(self, window: Sequence[Nodes], pairs: Pairs) -> NDArray[np.bool_]:
+        """The classes [P, 1 + relation types] that the labels do not rule out."""
+        sentences = [nodes.example.sentence for nodes in window]
+        spans = [span for nodes in window for span in nodes.spans]
+        allowed = np.ones((len(pairs.heads), len(self.classes) + 1), bool)
+        if any(s.labels.relations is None or not s.coverage.relations for s in sentences):
+            return allowed
+        for kind, index in self.classes.items():
+            allowed[:, index] = any(kind not in s.coverage.relations for s in sentences)
+        unknown = [piece for sentence in sentences for piece in sentence.unknown]
+        unchecked = np.array([any(s.overlaps(*piece) for piece in unknown) for s in spans], bool)
+        allowed[unchecked[pairs.heads] | unchecked[pairs.tails]] = True
+        places = {span: index for index, span in enumerate(spans)}
+        gold = np.zeros_like(allowed)
+        for link in (link for sentence in sentences for link in sentence.labels.relations or ()):
+            if link.head in places and link.tail in places and link.label in self.classes:
+                row = (pairs.heads == places[link.head]) & (pairs.tails == places[link.tail])
+                gold[row, self.classes[link.label]] = True
+        return np.where(gold.any(1, keepdims=True), gold, allowed)
