@@ -1,0 +1,156 @@
+"""Counts and listings of what a project holds."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, func, select
+
+from db import models, sentences, settings, tables
+from db.project import Project
+from db.sentences import StoredSentence
+from db.tables import documents, revisions, visible
+from matsci.documents import SPLITS, Split
+
+_s = tables.sentences.c
+_d = documents.c
+FIRST_TRAINING_AFTER = 3
+
+_HAS_GOLD = _s.gold.is_not(None)
+_BY_STATE = (
+    select(_s.state, func.count(), func.count(_s.gold))
+    .where(visible(tables.sentences))
+    .group_by(_s.import_id, _s.state)
+)
+
+
+@dataclass(frozen=True)
+class Progress:
+    """`labelled` counts sentences with gold labels, and `ranking` changes with the queue's order."""
+
+    sentences: int
+    labelled: int
+    mine: int
+    flagged: int
+    conflicts: int
+    junk: int
+    model: int | None
+    ranking: int
+    until_retrain: int
+
+
+@dataclass(frozen=True)
+class SplitCounts:
+    documents: int
+    sentences: int
+    labelled: int
+
+
+@dataclass(frozen=True)
+class DocumentSummary:
+    id: int
+    name: str
+    title: str
+    doi: str
+    split: Split
+    source: str
+    sentences: int
+    labelled: int
+
+
+def progress(project: Project, curator: str = "") -> Progress:
+    states: Counter[str] = Counter()
+    labelled = 0
+    own = (revisions.c.curator == curator, revisions.c.origin == "editor")
+    mine = select(func.count()).where(*own, revisions.c.status == "done")
+    with project.read() as connection:
+        for state, count, with_gold in connection.execute(_BY_STATE):
+            states[state] += count
+            labelled += with_gold
+        serving = models.serving_in(connection)
+        return Progress(
+            sentences=states.total() - states["retired"],
+            labelled=labelled,
+            mine=connection.scalar(mine) or 0,
+            flagged=states["unsure"],
+            conflicts=states["conflict"],
+            junk=states["junk"],
+            model=serving.id if serving else None,
+            ranking=settings.count(connection, "ranked"),
+            until_retrain=until_retrain(connection),
+        )
+
+
+def until_retrain(connection: Connection) -> int:
+    """How many more corrections the next training waits for. The first one comes early."""
+    wanted = settings.current(connection).retrain_every
+    if not connection.scalar(select(tables.models.c.id).where(tables.models.c.sentences > 0).limit(1)):
+        wanted = min(wanted, FIRST_TRAINING_AFTER)
+    return max(wanted - models.changes_since_training(connection), 0)
+
+
+def has_training_data(connection: Connection) -> bool:
+    trainable = (_s.state.in_(("done", "twice", "open")), _s.split == "train", _HAS_GOLD)
+    query = select(_s.id).where(*trainable, visible(tables.sentences)).limit(1)
+    return connection.scalar(query) is not None
+
+
+def is_empty(project: Project) -> bool:
+    with project.read() as connection:
+        return connection.scalar(select(_d.id).where(visible(documents)).limit(1)) is None
+
+
+def by_split(project: Project) -> dict[Split, SplitCounts]:
+    papers = select(_d.split, func.count()).where(visible(documents)).group_by(_d.split)
+    lines = select(_s.split, func.count(), func.count(_s.gold)).group_by(_s.split)
+    with project.read() as connection:
+        held = {split: count for split, count in connection.execute(papers)}
+        rows = connection.execute(lines.where(sentences.LIVE, visible(tables.sentences)))
+        counts = {split: rest for split, *rest in rows}
+    return {split: SplitCounts(held.get(split, 0), *counts.get(split, (0, 0))) for split in SPLITS}
+
+
+def find_documents(
+    project: Project, words: str = "", offset: int = 0, count: int = 50
+) -> tuple[list[DocumentSummary], int]:
+    """One page of the documents whose name, title or DOI holds the words, and how many do."""
+    matches = [visible(documents)]
+    if words:
+        name, title, doi = (c.icontains(words, autoescape=True) for c in (_d.name, _d.title, _d.doi))
+        matches.append(name | title | doi)
+    own = select(func.count()).where(_s.document_id == _d.id, _s.state + "" != "retired")
+    query = select(
+        *(_d.id, _d.name, _d.title, _d.doi, _d.split, _d.source),
+        own.scalar_subquery(),
+        own.where(_HAS_GOLD).scalar_subquery(),
+    )
+    with project.read() as connection:
+        rows = connection.execute(query.where(*matches).order_by(_d.id).offset(offset).limit(count))
+        total = connection.scalar(select(func.count()).select_from(documents).where(*matches))
+        return [DocumentSummary(*row) for row in rows], total or 0
+
+
+def sentences_of(project: Project, document: int) -> list[StoredSentence]:
+    with project.read() as connection:
+        return sentences.matching(connection, _s.document_id == document, visible(tables.sentences))
+
+
+def sentence_at(project: Project, document: str, offset: int) -> int | None:
+    """The id of the sentence at an offset in the document of this name."""
+    here = (_d.name == document, _s.start <= offset, offset < _s.end, sentences.LIVE)
+    with project.read() as connection:
+        return connection.scalar(select(_s.id).join(documents).where(*here))
+
+
+def section_titles(project: Project, count: int = 40) -> list[str]:
+    """The commonest section titles."""
+    titled = select(_s.section).where(_s.section != "", visible(tables.sentences))
+    with project.read() as connection:
+        query = titled.group_by(_s.section).order_by(func.count().desc()).limit(count)
+        return list(connection.scalars(query))
+
+
+def curators(project: Project) -> list[str]:
+    """Everybody who has labelled, here or in an imported file."""
+    query = select(revisions.c.curator).where(revisions.c.curator != "").distinct()
+    with project.read() as connection:
+        return sorted(connection.scalars(query))

@@ -1,0 +1,92 @@
+"""A project: one folder with its database, and the way to read and write it."""
+
+import sqlite3
+import threading
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Any, TypeVar
+
+from sqlalchemy import URL, Connection, create_engine, event
+
+T = TypeVar("T")
+
+DATABASE = "project.db"
+_LOG_BYTES = 8_000_000
+_BATCH = 500
+
+
+class Project:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder.resolve()
+        self.database = self.folder / DATABASE
+        self.models = self.folder / "models"
+        self.cache = self.folder / "cache"
+        self.backups = self.folder / "backups"
+        self.uploads = self.folder / "uploads"
+        self.exports = self.folder / "exports"
+        self.engine = create_engine(
+            URL.create("sqlite", database=str(self.database)),
+            connect_args={"timeout": 60, "isolation_level": None},
+            pool_size=20,
+            max_overflow=-1,
+        )
+        event.listen(self.engine, "connect", _configure)
+        # Threads queue here, which is fairer and quicker than SQLite's sleep and retry.
+        self._writer = threading.Lock()
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        """One consistent snapshot."""
+        with self.engine.connect() as connection:
+            connection.exec_driver_sql("BEGIN")
+            yield connection
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """One transaction, which holds the write lock from its start."""
+        with self._writer, self.engine.connect() as connection:
+            self._checkpoint_if_due(connection)
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+            connection.commit()
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    def _checkpoint_if_due(self, connection: Connection) -> None:
+        # SQLite before 3.51.3 can corrupt a database when a checkpoint races another and a write.
+        # So none is automatic, and ours runs while we hold the write lock.
+        log = self.database.with_name(f"{DATABASE}-wal")
+        if log.exists() and log.stat().st_size > _LOG_BYTES:
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            with self.engine.connect() as other:
+                other.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)")
+            connection.rollback()
+
+
+def batches(items: Iterable[T], size: int = _BATCH) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch
+
+
+def write_batches(project: Project, items: Iterable[T]) -> Iterator[tuple[Connection, list[T]]]:
+    """A short transaction for each batch, with a pause in which curators' saves get their turn."""
+    for batch in batches(items):
+        with project.write() as connection:
+            yield connection, batch
+        time.sleep(0.002)
+
+
+def _configure(connection: sqlite3.Connection, _record: Any) -> None:
+    for pragma in (
+        "journal_mode=WAL",
+        "foreign_keys=ON",
+        "synchronous=FULL",
+        "wal_autocheckpoint=0",
+        f"journal_size_limit={_LOG_BYTES}",
+    ):
+        connection.execute(f"PRAGMA {pragma}")

@@ -1,0 +1,177 @@
+"""Storing what a curator saved in the editor."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from sqlalchemy import Connection, bindparam, delete, select
+
+from db import recuts, revisions, schemas, sentences, tables, terms
+from db.accounts import Curator
+from db.codec import encode_labels
+from db.project import Project
+from db.sentences import StoredSentence
+from matsci.annotations import Labels, Relation, count_edits
+from matsci.errors import UserError
+from matsci.records import check_offsets
+from matsci.revisions import Origin, Revision, Status
+from matsci.schema import types_used
+from matsci.terms import corrections
+
+_KNOWN = select(tables.revisions.c.number).where(tables.revisions.c.id == bindparam("id"))
+_RELEASE = delete(tables.leases).where(
+    tables.leases.c.sentence_id == bindparam("sentence"),
+    tables.leases.c.curator == bindparam("holder"),
+)
+
+
+@dataclass(frozen=True)
+class Save:
+    """`id` is made by the client, so a retry is harmless. `shown` is what the editor opened
+    with, and `schema` the version that it had loaded (today's, if None)."""
+
+    id: str
+    sentence: int
+    labels: Labels
+    status: Status = "done"
+    shown: Labels = Labels()
+    parent: str | None = None
+    schema: int | None = None
+    model: int | None = None
+    seconds: float | None = None
+    reason: str = ""
+    note: str = ""
+    settles: bool = False
+    origin: Origin = "editor"
+
+
+def save_all(project: Project, curator: Curator, saves: Sequence[Save]) -> list[str | None]:
+    """Store the saves in order. Each gets None, or the reason why it alone was refused."""
+    errors: list[str | None] = []
+    with project.write() as connection:
+        for save in saves:
+            try:
+                store(connection, curator, save)
+                errors.append(None)
+            except UserError as error:
+                errors.append(str(error))
+    return errors
+
+
+def store(connection: Connection, curator: Curator, save: Save) -> None:
+    """Store one save. It writes nothing unless every check passes."""
+    if connection.scalar(_KNOWN, {"id": save.id}):
+        return
+    sentence = sentences.get(connection, save.sentence)
+    history = schemas.history(connection)
+    version = save.schema or history.version
+    if version not in history.renames:
+        raise UserError(f"This project has no schema version {version}.")
+    labels, shown = (history.renames[version].apply(each) for each in (save.labels, save.shown))
+    _check(connection, sentence, labels)
+    if save.settles and not curator.may("reviewer"):
+        raise UserError("Only a reviewer can settle a disagreement.")
+    revision = Revision(
+        id=save.id,
+        sentence=sentence.id,
+        curator=curator.name,
+        status=save.status,
+        labels=_confirmed(labels),
+        origin=save.origin,
+        parent=save.parent,
+        settles=save.settles,
+        covers=version,
+        note=save.note,
+    )
+    number = revisions.append(
+        connection,
+        revision,
+        shown=encode_labels(shown),
+        edits=count_edits(shown, labels),
+        model_id=save.model,
+        seconds=save.seconds,
+        reason=save.reason,
+    )
+    connection.execute(_RELEASE, {"sentence": sentence.id, "holder": curator.name})
+    if sentence.state == "retired" and save.status != "skipped":
+        recuts.carry_late_save(connection, sentence, revision)
+    if save.status == "done":
+        inside = shown.inside(*sentence.bounds)
+        terms.record(connection, corrections(sentence.text, sentence.start, inside, labels), number)
+        removed = set(inside.relations or ()) - set(labels.relations or ())
+        for link in sorted(link for link in removed if not link.within(*sentence.bounds)):
+            _unlink(connection, curator, sentence, link)
+
+
+def _check(connection: Connection, sentence: StoredSentence, labels: Labels) -> None:
+    own = set(labels.spans)
+    if not all(span.within(*sentence.bounds) for span in own):
+        raise UserError("A span runs outside its sentence. Merge the two sentences first.")
+    anchors = []
+    for link in labels.relations or ():
+        far = [end for end in (link.head, link.tail) if end not in own]
+        if len(far) == 2 or any(end.overlaps(*sentence.bounds) for end in far):
+            raise UserError(f"A {link.label} relation does not join a span of this sentence.")
+        anchors += far
+    reach = sentence.end
+    for anchor in anchors:
+        homes = sentences.overlapping(connection, sentence.document_id, (anchor.start, anchor.end))
+        if not any(anchor.within(*home.bounds) for home in homes):
+            raise UserError("A relation ends at a span that lies in no sentence of this paper.")
+        reach = max(reach, anchor.end)
+    check_offsets(labels, reach)
+    used = types_used([labels, Labels(tuple(anchors))])
+    unknown = schemas.history(connection).schema.missing(used)
+    if names := sorted(unknown.spans | unknown.relations):
+        raise UserError(f"The schema has no type {', '.join(names)}. Add it on the Schema page.")
+
+
+def _confirmed(labels: Labels) -> Labels:
+    """A person has now checked these labels, so the model's confidence no longer applies."""
+    spans = tuple(replace(span, confidence=None) for span in labels.spans)
+    if labels.relations is None:
+        return Labels(spans)
+    relations = (
+        replace(
+            link,
+            head=replace(link.head, confidence=None),
+            tail=replace(link.tail, confidence=None),
+            confidence=None,
+        )
+        for link in labels.relations
+    )
+    return Labels(spans, tuple(relations))
+
+
+def _unlink(
+    connection: Connection, curator: Curator, sentence: StoredSentence, link: Relation
+) -> None:
+    """Take a relation that was removed here out of the sentence at its other end."""
+    far = link.tail if link.head.within(*sentence.bounds) else link.head
+    for other in sentences.overlapping(connection, sentence.document_id, (far.start, far.end)):
+        gold = revisions.outcome(connection, other.id).gold
+        if gold is None or not gold.labels.relations or other.start <= sentence.start < other.end:
+            continue
+        kept = tuple(theirs for theirs in gold.labels.relations if not _same_link(theirs, link))
+        if len(kept) < len(gold.labels.relations):
+            amended = replace(
+                gold,
+                id=revisions.new_id(),
+                parent=gold.id,
+                curator=curator.name,
+                origin="link",
+                labels=Labels(gold.labels.spans, kept),
+                settles=False,
+                import_id=None,
+                created_at=0.0,
+            )
+            revisions.append(connection, amended)
+
+
+def _same_link(one: Relation, other: Relation) -> bool:
+    # The other sentence may hold the link with an older form of this sentence's span.
+    return (
+        one.label == other.label
+        and (one.head == other.head or one.tail == other.tail)
+        and one.head.overlaps(other.head.start, other.head.end)
+        and one.tail.overlaps(other.tail.start, other.tail.end)
+    )
