@@ -1,0 +1,27 @@
+"""Write the project's labels in one of the formats."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from db import corpus, gold, schemas
+from db.project import Project
+from db.requests import Export
+from matsci.documents import Document
+from matsci.formats.writing import WriteReport, write
+from workers.runner import Progress
+
+
+def run(project: Project, request: Export, progress: Progress) -> WriteReport:
+    notes: Counter[str] = Counter()
+    total = sum(counts.documents for counts in corpus.by_split(project).values())
+
+    def documents() -> Iterator[Document]:
+        for done, document in enumerate(gold.documents(project, request.selection, notes)):
+            if done % 200 == 0:
+                progress(min(done / max(total, 1), 1.0), f"Exporting, {done:,} documents so far")
+            yield document
+
+    schema, path = schemas.load(project).schema, project.folder / request.path
+    report = write(request.format, documents(), schema, path, request.overwrite)
+    return replace(report, notes=notes + Counter(report.notes))

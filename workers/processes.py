@@ -1,0 +1,36 @@
+"""Child processes that end with their parent, even when it is killed outright."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from multiprocessing.process import BaseProcess
+from typing import Any
+
+
+def spawn(target: Callable[..., None], *args: Any) -> BaseProcess:
+    # Spawned rather than forked: neither CUDA nor SQLite's connections survive a fork.
+    process = multiprocessing.get_context("spawn").Process(target=_live, args=(target, args))
+    process.start()
+    return process
+
+
+def log_to_terminal() -> None:
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
+    logging.getLogger("workers").setLevel(logging.INFO)
+    logging.getLogger("apscheduler").setLevel(logging.ERROR)
+
+
+def _live(target: Callable[..., None], args: tuple[Any, ...]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle.
+    threading.Thread(target=_follow_parent, daemon=True).start()
+    log_to_terminal()
+    target(*args)
+
+
+def _follow_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(0)

@@ -1,0 +1,100 @@
+"""Running a job: its heartbeat, its progress, and how it ends."""
+
+import importlib
+import logging
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+from sqlalchemy.exc import OperationalError
+
+from db import jobs
+from db.jobs import Job
+from db.project import Project
+from db.requests import Request
+from matsci.errors import UserError
+
+Progress = Callable[[float, str], None]
+"""Takes the fraction done and what is happening. It raises when the job must stop."""
+
+_KINDS = {kind.__name__.lower(): kind for kind in Request.__subclasses__()}
+_log = logging.getLogger(__name__)
+
+
+class Cancelled(Exception):
+    """The job was cancelled, or another worker has taken it over."""
+
+
+def run_now(project: Project, request: Request, watch: Progress | None = None) -> Any:
+    """Run a job in this process, once its lane is free, and return its result."""
+    while (job := jobs.start_now(project, request)) is None:
+        if watch:
+            watch(0.0, "Waiting for another job to finish")
+        time.sleep(0.5)
+    return _run(project, job, watch)
+
+
+def run_next(project: Project, lane: str, watch: Progress | None = None) -> Job | None:
+    """Run the lane's next job, if it has one, and return how it ended."""
+    job = jobs.claim(project, lane)
+    if job is None:
+        return None
+    try:
+        _run(project, job, watch)
+    except (UserError, Cancelled) as error:
+        _log.warning("The %s job stopped: %s", job.kind, error)
+    except Exception:
+        _log.exception("The %s job failed", job.kind)
+    return jobs.get(project, job.id)
+
+
+def _run(project: Project, job: Job, watch: Progress | None) -> Any:
+    heart = _Heart(project, job, watch)
+    heart.start()
+    try:
+        request = msgspec.json.decode(job.request, type=_KINDS[job.kind])
+        # Imported on use, so that only the jobs that need torch load it.
+        result = importlib.import_module(f"workers.{job.kind}").run(project, request, heart.report)
+    except (Cancelled, KeyboardInterrupt):
+        jobs.finish(project, job, "cancelled")
+        raise
+    except Exception as error:
+        cause = str(error) if isinstance(error, UserError) else f"{type(error).__name__}: {error}"
+        jobs.finish(project, job, "failed", error=cause)
+        raise
+    finally:
+        heart.finished.set()
+    jobs.finish(project, job, "done", result)
+    return result
+
+
+class _Heart(threading.Thread):
+    """Writes the heartbeat and the latest progress, so that the job itself never waits on them."""
+
+    def __init__(self, project: Project, job: Job, watch: Progress | None) -> None:
+        super().__init__(daemon=True)
+        self.finished = threading.Event()
+        self._project, self._job, self._watch = project, job, watch
+        self._progress = (0.0, "Starting")
+        self._wanted = True
+
+    def report(self, fraction: float, message: str) -> None:
+        if not self._wanted:
+            raise Cancelled("it was cancelled")
+        self._progress = (fraction, message)
+        if self._watch:
+            self._watch(fraction, message)
+
+    def run(self) -> None:
+        while not self.finished.wait(jobs.HEARTBEAT_SECONDS):
+            try:
+                self._wanted = jobs.beat(self._project, self._job, *self._progress)
+            except OperationalError as error:
+                _log.warning("A heartbeat could not be written: %s", error.orig)
+
+
+def portion(progress: Progress, start: float, end: float) -> Progress:
+    """Progress for a step that fills this part of a job."""
+    return lambda fraction, message: progress(start + fraction * (end - start), message)

@@ -1,0 +1,68 @@
+"""When training and ranking are due. APScheduler only enqueues; the lanes do the work."""
+
+import time
+
+from apscheduler.schedulers.background import BackgroundScheduler
+
+from db import corpus, jobs, models, pool, settings, tables
+from db.project import Project
+from db.requests import Score, Train
+
+_CHECK_SECONDS = 0.5
+_RETRY_SECONDS = 600
+# How many changes make a scheduled run worth its time. Fine-tuning learns little from a few.
+_SCHEDULED_AFTER = {"quick": 1, "deep": 50}
+
+
+def start(project: Project) -> BackgroundScheduler:
+    # The default grace of one second would drop a nightly run on a busy or sleeping machine.
+    scheduler = BackgroundScheduler(job_defaults={"misfire_grace_time": None})
+    followed: dict[str, str] = {}
+
+    def follow_settings() -> None:
+        chosen = settings.load(project)
+        for recipe, cron in (("quick", chosen.quick_schedule), ("deep", chosen.deep_schedule)):
+            if followed.get(recipe, "") == cron:
+                continue
+            if scheduler.get_job(recipe):
+                scheduler.remove_job(recipe)
+            if cron:
+                trigger = settings.cron_trigger(cron)
+                scheduler.add_job(enqueue_scheduled, trigger, (project, recipe), id=recipe)
+            followed[recipe] = cron
+
+    scheduler.add_job(follow_settings, "interval", seconds=2)
+    scheduler.add_job(enqueue_due, "interval", (project, time.time()), seconds=_CHECK_SECONDS)
+    scheduler.start()
+    return scheduler
+
+
+def enqueue_due(project: Project, started: float) -> None:
+    """Queue training after enough corrections, and ranking when the queue is out of date."""
+    busy = {job.kind for job in jobs.active(project) if job.lane == "quick"}
+    with project.read() as connection:
+        train = corpus.until_retrain(connection) == 0 and corpus.has_training_data(connection)
+        serving = models.serving_in(connection)
+    # Ranking is queued first: under a quick curator, training is always due.
+    score = serving is not None and not busy & {"score", "train"} and pool.stale_count(project, 1)
+    if score and not _stopped_lately(project, "score", started):
+        jobs.enqueue(project, Score())
+    if train and "train" not in busy and not _stopped_lately(project, "train", started):
+        jobs.enqueue(project, Train())
+
+
+def enqueue_scheduled(project: Project, recipe: str) -> None:
+    same_kind = () if recipe == "quick" else (tables.models.c.recipe == recipe,)
+    with project.read() as connection:
+        changes = models.changes_since_training(connection, *same_kind)
+        due = changes >= _SCHEDULED_AFTER[recipe] and corpus.has_training_data(connection)
+    if due:
+        jobs.enqueue(project, Train(recipe))
+
+
+def _stopped_lately(project: Project, kind: str, started: float) -> bool:
+    """A job that failed or was cancelled is not tried again at once, unless the worker is new."""
+    last = next((job for job in jobs.latest(project, (kind,), 5) if job.lane == "quick"), None)
+    if last is None or last.status not in ("failed", "cancelled"):
+        return False
+    return (last.finished_at or 0) > max(started, time.time() - _RETRY_SECONDS)
