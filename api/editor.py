@@ -1,0 +1,173 @@
+"""The routes that the editor calls. Offsets are code points from the start of the document."""
+
+from dataclasses import asdict, replace
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta
+
+from api.items import item_json, relations_for, with_fresh_relations
+from api.routing import Call, route
+from db import corpus, editing, jobs, queue, recuts, saves, schemas, settings
+from db.sentences import StoredSentence
+from matsci.annotations import Labels
+from matsci.errors import UserError
+from matsci.records import LabelsRecord, SpanRecord, from_record, to_record
+from matsci.revisions import Status
+
+Id = Annotated[int, Meta(ge=0, lt=2**53)]
+Key = Annotated[str, Meta(min_length=1, max_length=100)]
+
+
+class _Draft(msgspec.Struct):
+    sentence: Id
+    labels: LabelsRecord
+    shown: LabelsRecord
+
+
+class _Next(msgspec.Struct):
+    tab: Key
+    count: Annotated[int, Meta(ge=0, le=50)] = 1
+    refresh: Annotated[list[Id], Meta(max_length=50)] = []
+    exclude: Annotated[list[Id], Meta(max_length=5000)] = []
+    mode: Literal["label", "review"] = "label"
+    document: Id | None = None
+    after: Id | None = None
+    draft: _Draft | None = None
+
+
+class _Save(msgspec.Struct):
+    id: Key
+    sentence: Id
+    labels: LabelsRecord
+    status: Status = "done"
+    shown: LabelsRecord | None = None
+    parent: Key | None = None
+    schema: Id | None = None
+    model: Id | None = None
+    seconds: Annotated[float, Meta(ge=0)] | None = None
+    reason: str = ""
+    note: str = ""
+    settles: bool = False
+
+
+class _Saves(msgspec.Struct):
+    saves: list[dict[str, Any]]
+
+
+class _Spans(msgspec.Struct):
+    sentence: Id
+    spans: list[SpanRecord]
+
+
+class _Recut(msgspec.Struct):
+    sentence: Id
+    action: recuts.Action
+    at: Id | None = None
+
+
+def start(call: Call) -> dict[str, Any]:
+    history = schemas.load(call.project)
+    return {
+        "project": settings.load(call.project).project_id,
+        "curator": call.curator,
+        "schema": {"version": history.version, **asdict(history.schema)},
+        "likely": editing.likely_relations(call.project),
+        "progress": _progress(call),
+    }
+
+
+def next_sentences(call: Call) -> dict[str, Any]:
+    body = call.json(_Next)
+    review = body.mode == "review"
+    if review and not call.curator.may("reviewer"):
+        raise UserError("Only a reviewer can settle disagreements.")
+    ask = queue.Ask(
+        body.tab, body.count, body.refresh, body.exclude, review, body.document, body.after or 0
+    )
+    draft = body.draft and editing.Draft(
+        body.draft.sentence, from_record(body.draft.labels), from_record(body.draft.shown)
+    )
+    progress = _progress(call)
+    return {
+        "items": _items(call, queue.take(call.project, call.curator.name, ask), review, draft),
+        "progress": progress,
+        "schema": schemas.load(call.project).version,
+    }
+
+
+def one_sentence(call: Call) -> dict[str, Any]:
+    review = call.query.get("mode") == "review" and call.curator.may("reviewer")
+    return _items(call, [editing.find(call.project, call.path["id"])], review)[0]
+
+
+def recent(call: Call) -> list[editing.RecentSave]:
+    return editing.recent(call.project, call.curator)
+
+
+def save(call: Call) -> dict[str, Any]:
+    sent = call.json(_Saves).saves
+    errors: dict[int, str | None] = {}
+    readable: dict[int, saves.Save] = {}
+    for index, raw in enumerate(sent):
+        try:
+            readable[index] = _read_save(raw)
+        except (UserError, msgspec.ValidationError) as error:
+            errors[index] = str(error)
+    stored = saves.save_all(call.project, call.curator, list(readable.values()))
+    errors.update(zip(readable, stored, strict=True))
+    return {"results": [{"id": raw.get("id"), "error": errors[i]} for i, raw in enumerate(sent)]}
+
+
+def relations(call: Call) -> dict[str, LabelsRecord | None]:
+    body = call.json(_Spans)
+    (item,) = editing.items(call.project, call.curator, [editing.find(call.project, body.sentence)])
+    spans = from_record(LabelsRecord(body.spans)).inside(*item.sentence.bounds).spans
+    item = replace(item, labels=Labels(spans))
+    found = {
+        "relations": relations_for(call.project, item, "relate"),
+        "likeliest": relations_for(call.project, item, "likeliest"),
+    }
+    return {name: labels and to_record(labels) for name, labels in found.items()}
+
+
+def recut(call: Call) -> dict[str, Any]:
+    body = call.json(_Recut)
+    new, retired = recuts.recut(call.project, body.sentence, body.action, body.at)
+    found = [editing.find(call.project, sentence) for sentence in new]
+    return {"items": _items(call, found), "retired": retired}
+
+
+def _read_save(raw: dict[str, Any]) -> saves.Save:
+    sent = msgspec.convert(raw, _Save)
+    labels = {"labels": from_record(sent.labels), "shown": from_record(sent.shown or LabelsRecord([]))}
+    return saves.Save(**msgspec.structs.asdict(sent) | labels)
+
+
+def _items(
+    call: Call,
+    chosen: list[StoredSentence],
+    review: bool = False,
+    draft: editing.Draft | None = None,
+) -> list[dict[str, Any]]:
+    items = editing.items(call.project, call.curator, chosen, review, draft)
+    return [item_json(with_fresh_relations(call.project, item)) for item in items]
+
+
+def _progress(call: Call) -> dict[str, Any]:
+    doing = {"train": "Training", "score": "Ranking", "ingest": "Importing"}
+    running = (job for job in jobs.active(call.project) if job.status == "running")
+    activity = [f"{doing[job.kind]}, {job.progress:.0%}" for job in running if job.kind in doing]
+    counts = corpus.progress(call.project, call.curator.name)
+    return asdict(counts) | {"activity": activity[0] if activity else ""}
+
+
+ROUTES = [
+    route("GET", "/api/editor/start", start),
+    route("POST", "/api/editor/next", next_sentences),
+    route("GET", "/api/editor/sentences/{id:int}", one_sentence),
+    route("GET", "/api/editor/recent", recent),
+    route("POST", "/api/editor/saves", save),
+    route("POST", "/api/editor/relations", relations),
+    route("POST", "/api/editor/recut", recut),
+]

@@ -1,0 +1,95 @@
+"""Training, scoring and using models."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cli.console import AsJson, Folder, Overwrite, existing, one_of, print_json, run, say
+from db import models, pool
+from db import queue as sentence_queue
+from db.opening import open_project
+from db.requests import Adopt, Evaluate, Predict, Score, Train
+from matsci.documents import Split
+from matsci.errors import UserError
+from matsci.recipes import RECIPES
+from matsci.scoring import Layer
+
+
+def train(
+    folder: Folder,
+    recipe: Annotated[str, typer.Option(help=", ".join(RECIPES))] = "quick",
+    seed: Annotated[int, typer.Option(min=0, max=2**31 - 1)] = 0,
+) -> None:
+    """Train a model now. It serves unless it is worse than the current one on dev."""
+    record = run(open_project(folder), Train(one_of(recipe, RECIPES, "recipe"), seed))
+    say(
+        f"Trained model {record.id} on {record.sentences:,} sentences in {record.seconds:.0f} s, "
+        f"with {record.encoder} on {record.device}. {record.verdict}"
+    )
+
+
+def evaluate(
+    folder: Folder,
+    split: Annotated[Split, typer.Option(help="The split to score.")] = "test",
+    as_json: AsJson = False,
+) -> None:
+    """Score the serving model: exact spans, and relations end to end."""
+    project = open_project(folder)
+    result, record = run(project, Evaluate(split)), models.require_serving(project)
+    if as_json:
+        about = {"model": record.id, "encoder": record.encoder, "split": split}
+        layers = {"spans": result.spans, "relations": result.relations}
+        print_json({**about, "sentences": result.sentences, **layers})
+        return
+    typer.echo(f"Model {record.id} ({record.encoder}), {result.sentences:,} {split} sentences")
+    _print_layer("Spans", result.spans)
+    if result.relations:
+        _print_layer("Relations", result.relations)
+
+
+def queue(
+    folder: Folder,
+    top: Annotated[int, typer.Option(min=1, max=10**9, help="How many to list.")] = 20,
+    as_json: AsJson = False,
+) -> None:
+    """List the sentences most worth labelling next, ranking them first if that is due."""
+    project = open_project(folder)
+    if models.serving(project) and pool.stale_count(project, 1):
+        run(project, Score(yields=False))
+    waiting = sentence_queue.top(project, top)
+    if as_json:
+        print_json(waiting)
+        return
+    for each in waiting:
+        typer.echo(f"{each.score:7.3f}  {each.document}: {each.text}\n         {each.reason}")
+
+
+def predict(
+    folder: Folder,
+    paths: Annotated[list[Path], typer.Argument(help="Files, folders or zip archives.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The JSONL file to write.")],
+    format: Annotated[str | None, typer.Option(help="By default, told from the content.")] = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Tag files with the serving model. Nothing is added to the project."""
+    request = Predict(existing(paths), str(output.absolute()), format, overwrite)
+    report = run(open_project(folder), request)
+    say(f"Tagged {report.documents:,} documents: {report.spans:,} spans, {report.relations:,} relations.")
+    if report.refused:
+        raise UserError("\n".join(report.refused))
+
+
+def adopt(
+    folder: Folder, source: Annotated[Path, typer.Argument(help="The other project's folder.")]
+) -> None:
+    """Start from another project's model: it serves at once, and training builds on it."""
+    say(run(open_project(folder), Adopt(str(source.absolute()))).verdict)
+
+
+def _print_layer(title: str, layer: Layer) -> None:
+    width = max(map(len, [title, *layer.by_type]))
+    typer.echo(f"\n{title:<{width}}  precision  recall     F1    gold")
+    for name, score in (*sorted(layer.by_type.items()), ("all", layer.micro)):
+        figures = f"{score.precision:9.1%} {score.recall:7.1%} {score.f1:6.1%}"
+        typer.echo(f"{name:<{width}}  {figures} {score.tp + score.fn:7,}")
