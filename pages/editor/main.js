@@ -1,0 +1,88 @@
+/** Mounts the editor in Streamlit's page. See pages/component.py. */
+
+import { listenToKeys } from "./input/keys.js";
+import { listenToPointer } from "./input/pointer.js";
+import { Session } from "./state/session.js";
+import { h } from "./view/dom.js";
+import { Screen } from "./view/screen.js";
+
+const styles = await Promise.all(
+  ["frame", "drawing", "controls"].map(async (name) => (await fetch(new URL(`styles/${name}.css`, import.meta.url))).text()),
+);
+
+/** Only one editor listens at a time, even if Streamlit never said that the last one went. */
+let mounted = null;
+
+/** @param {ShadowRoot} parent @param {"label" | "review"} mode */
+function mount(parent, mode) {
+  const controller = new AbortController();
+  const { signal } = controller;
+  let due = false;
+  const session = new Session(mode, () => {
+    if (due) return;
+    due = true;
+    queueMicrotask(() => {
+      due = false;
+      if (signal.aborted) return;
+      screen.update();
+      refocus();
+    });
+  });
+  const screen = new Screen(session);
+  const sheet = h("style", {}, styles.join(""));
+  parent.append(sheet, screen.element);
+
+  // Take the focus back whenever nothing that the curator can see holds it.
+  function refocus() {
+    const holder = document.activeElement;
+    const isLost = holder === document.body || !holder.checkVisibility({ visibilityProperty: true });
+    if (isLost) screen.element.focus({ preventScroll: true });
+  }
+
+  listenToKeys(session, screen.element, signal);
+  listenToPointer(session, screen.stage, signal);
+  const fit = () => screen.fit();
+  let width = 0;
+  const observer = new ResizeObserver(([{ contentRect }]) => {
+    if (contentRect.width !== width) requestAnimationFrame(fit);
+    width = contentRect.width;
+  });
+  observer.observe(screen.element);
+  document.fonts.addEventListener("loadingdone", fit, { signal });
+  addEventListener("storage", ({ key }) => key?.includes(":save:") && session.outbox?.reload(), { signal });
+  addEventListener("pagehide", () => session.shelf?.leave(), { signal });
+  screen.fit();
+  screen.element.focus({ preventScroll: true });
+
+  return {
+    parent, mode, session, asked: "",
+    unmount() {
+      controller.abort();
+      observer.disconnect();
+      session.close();
+      sheet.remove();
+      screen.element.remove();
+    },
+  };
+}
+
+/** Streamlit calls this on mounting, and again whenever `data` changes. */
+export default function ({ parentElement, data: { mode, ...asked } }) {
+  if (mounted?.parent !== parentElement || mounted.mode !== mode) {
+    mounted?.unmount();
+    mounted = mount(parentElement, mode);
+  }
+  const editor = mounted;
+  if (editor.asked !== JSON.stringify(asked)) {
+    editor.asked = JSON.stringify(asked);
+    editor.session.begin(asked);
+    // The address has been followed. A reload should carry on from where the curator is by then.
+    const address = new URL(location);
+    for (const name of Object.keys(asked)) address.searchParams.delete(name);
+    history.replaceState(history.state, "", address);
+  }
+  return () => {
+    editor.unmount();
+    if (mounted === editor) mounted = null;
+  };
+}

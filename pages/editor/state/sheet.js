@@ -1,0 +1,89 @@
+/** The open sentence: its draft, what is selected, and the way back through the edits. */
+
+import { fromLabels, keyOf, linkKey, ownSpans, spanOf, toLabels } from "./draft.js";
+import { withSuggestions } from "./merging.js";
+
+/** @import {Draft, Item, Labels, Link, Range, Selection, Span} from "../types.js" */
+
+// A longer pause is a break, and does not count as time spent on the sentence.
+const IDLE_SECONDS = 60;
+
+const content = (labels) =>
+  [...ownSpans(labels).map(keyOf), ...(labels.relations ?? []).map((link) => linkKey(labels, link))].sort().join();
+
+export class Sheet {
+  /** @type {?Selection} */
+  selection = null;
+  /** @type {?Labels} The model's best relation type for every ordered pair of spans. */
+  likeliest = null;
+  /** @type {?{linking: boolean, typed: string, targets: {code: string, target: Span | Range}[]}} */
+  hints = null;
+  /** @type {?{text: string, at: number, result: Selection}} A type's name being typed. */
+  typing = null;
+  /** @type {?string} The rejected save that this sheet was reopened from. */
+  replaces = null;
+  seconds = 0;
+  past = [];
+  future = [];
+  #active = performance.now();
+
+  /** @param {Item} item @param {Draft} [draft] */
+  constructor(item, draft) {
+    this.item = item;
+    this.draft = draft ?? fromLabels(item.labels, item.origin === "saved");
+  }
+
+  /** Whether the draft differs from what the sentence opened with. */
+  get edited() {
+    return content(toLabels(this.draft)) !== content(this.item.labels);
+  }
+
+  /** @returns {Span | undefined} */
+  get span() {
+    return this.selection?.kind === "span" ? spanOf(this.draft, this.selection.id) : undefined;
+  }
+
+  /** @returns {Link | undefined} */
+  get link() {
+    return this.selection?.kind === "link" ? this.draft.links.find(({ id }) => id === this.selection.id) : undefined;
+  }
+
+  /** The selected words, be they a span or not. @returns {Range | undefined} */
+  get range() {
+    return this.selection?.kind === "text" ? this.selection : this.span;
+  }
+
+  /** One step that can be undone. @param {Draft} draft @param {?Selection} selection */
+  edit(draft, selection = this.selection) {
+    this.past.push({ draft: this.draft, selection: this.selection });
+    this.future = [];
+    Object.assign(this, { draft, selection });
+  }
+
+  undo() {
+    this.#travel(this.past, this.future);
+  }
+
+  redo() {
+    this.#travel(this.future, this.past);
+  }
+
+  #travel(from, to) {
+    if (!from.length) return;
+    to.push({ draft: this.draft, selection: this.selection });
+    Object.assign(this, from.pop());
+  }
+
+  /** Suggestions belong to the span edit that called for them, and are undone with it. @param {Labels} relations */
+  suggest(relations) {
+    this.draft = withSuggestions(this.draft, relations, this.item);
+    if (this.selection?.kind === "link" && !this.link) this.selection = null;
+  }
+
+  /** Count the time since the curator last did something. */
+  clock() {
+    const now = performance.now();
+    this.seconds += Math.min((now - this.#active) / 1000, IDLE_SECONDS);
+    this.#active = now;
+  }
+}

@@ -1,0 +1,138 @@
+/** The types and the buttons, which keep their place under the sentence. */
+
+import { isDoubtful } from "../state/draft.js";
+import { choices, setType } from "../state/editing.js";
+import { matching } from "../state/kinds.js";
+import { commandButton } from "./buttons.js";
+import { h, keycap, region } from "./dom.js";
+
+/** @import {Kind} from "../types.js" */
+
+/** @param {Kind} kind */
+export const meaning = (kind) => [
+  kind.definition || (!kind.examples?.length && "No definition yet."),
+  kind.examples?.length > 0 && h("span.quiet", {}, ` For example: ${kind.examples.join(", ")}`),
+];
+
+export class Dock {
+  /** @type {?Kind} The type under the pointer. */
+  #hovered = null;
+
+  /** @param {import("../state/session.js").Session} session */
+  constructor(session) {
+    this.session = session;
+    const sheet = () => session.sheet;
+    this.search = h("input.search", {
+      placeholder: "Find a type  /",
+      "aria-label": "Find a type",
+      onfocus: () => session.act(() => void (session.search ??= "")),
+      oninput: () => session.act(() => void (session.search = this.search.value)),
+      onblur: () => session.act(() => void (session.search = null)),
+      onkeydown: (event) => this.#searchKey(event),
+    });
+    const state = () => [sheet().draft, sheet().selection, sheet().hints, session.kinds, session.search];
+    const guide = region(h("p.guide", { role: "status" }), () => [...state(), session.notice, this.#hovered], () => this.#guide());
+    const tools = region(h("div.tools"), state, () => this.#tools());
+    const types = region(h("div.types"), state, () => this.#types());
+    const actions = region(h("div.actions"), () => [sheet().past.length > 0, sheet().future.length > 0], () => this.#actions());
+    this.regions = [guide, tools, types, actions];
+    this.element = h("footer.dock", {}, h("div.strip", {}, guide.element, tools.element, this.search), types.element, actions.element);
+  }
+
+  update() {
+    for (const each of this.regions) each.update();
+    const searching = this.session.search !== null;
+    if (searching) this.search.focus();
+    else if (this.search.matches(":focus")) this.search.blur();
+    if (!searching) this.search.value = "";
+  }
+
+  #offered() {
+    const { sheet, kinds, search } = this.session;
+    return matching(choices(sheet, kinds), search ?? "");
+  }
+
+  #choose(kind) {
+    const { session } = this;
+    session.act(() => {
+      session.search = session.sheet.hints = null;
+      return setType(session.sheet, session.kinds, kind.name);
+    });
+  }
+
+  #searchKey(event) {
+    const [best] = this.#offered();
+    if (event.key === "Enter" && best && !event.isComposing) this.#choose(best);
+    else if (event.key === "Escape") this.session.act(() => void (this.session.search = null));
+  }
+
+  #hover(kind) {
+    this.#hovered = kind;
+    this.session.changed();
+  }
+
+  /** One line on what matters now: a message, a definition, or what to do next. */
+  #guide() {
+    const { sheet, kinds, notice, search } = this.session;
+    if (notice && !this.#hovered) return h("span.notice", {}, notice);
+    if (sheet.hints) return sheet.hints.linking ? "Type the letter of the span to link to, or click it." : "Type the letter of the place to go to.";
+    const mark = sheet.span ?? sheet.link;
+    const kind = (search && this.#offered()[0]) || this.#hovered || (sheet.link ? kinds.relations : kinds.spans).find(({ name }) => name === mark?.label);
+    if (kind) {
+      const odds = kind.name === mark?.label && isDoubtful(mark) && h("span.odds", {}, `${Math.round(mark.confidence * 100)}% sure`);
+      return [h("b", {}, kind.name), " ", odds, " ", meaning(kind)];
+    }
+    if (sheet.range) return "Press a type's key, start typing its name, or click it.";
+    return h("span.quiet", {}, kinds.relations.length ? "Select words to add a span. Drag from one span to another to link them." : "Select words to add a span.");
+  }
+
+  #tools() {
+    const { session } = this;
+    const { span, link, draft } = session.sheet;
+    const doubts = [...draft.spans, ...draft.links].filter(isDoubtful).length;
+    return [
+      span && session.kinds.relations.length > 0 && commandButton(session, "link", "Link"),
+      link && commandButton(session, "reverse", "Reverse"),
+      (span || link) && commandButton(session, "remove", "Delete"),
+      doubts > 0 && commandButton(session, "doubtful", `${doubts} doubtful`, { class: { doubtful: true } }),
+    ];
+  }
+
+  #types() {
+    const { sheet, kinds, search } = this.session;
+    const offered = this.#offered();
+    const current = search ? offered[0]?.name : (sheet.span ?? sheet.link)?.label;
+    this.#hovered = null;
+    const list = (all, shown) =>
+      h("div", { class: { away: !shown } }, all.map((kind) =>
+        h("button.type", {
+          tabindex: "-1",
+          "data-type": shown && kind.name,
+          class: { current: kind.name === current, dim: !offered.includes(kind) },
+          style: { "--type": kind.colour ?? "var(--quiet)" },
+          onclick: () => this.#choose(kind),
+          onpointermove: () => this.#hovered !== kind && this.#hover(kind),
+          onpointerleave: () => this.#hover(null),
+        }, kind.key && keycap(kind.key.toUpperCase()), kind.name),
+      ));
+    // Both lists take up their room, so that the dock keeps its height.
+    return [list(kinds.spans, !sheet.link), list(kinds.relations, Boolean(sheet.link))];
+  }
+
+  #actions() {
+    const { session } = this;
+    const { past, future } = session.sheet;
+    const button = (name, text, options) => commandButton(session, name, text, options);
+    return [
+      button("back", "Back"),
+      button("undo", "Undo", { showKey: false, disabled: !past.length }),
+      button("redo", "Redo", { showKey: false, disabled: !future.length }),
+      h("button.button", { onclick: () => session.act(() => void (session.dialog = { name: "more" })) }, "More…"),
+      h("span.spacer"),
+      button("junk", "Junk"),
+      button("unsure", "Unsure"),
+      button("skip", "Skip"),
+      button("save", session.mode === "review" ? "Settle" : "Save", { class: { primary: true } }),
+    ];
+  }
+}

@@ -1,0 +1,52 @@
+/** Building elements. Text only ever goes in as text nodes, so it shows as typed. */
+
+const SVG = new Set(["svg", "path", "g"]);
+
+/**
+ * @param {string} name A tag with classes, as in "div.card.open".
+ * @param {Record<string, any>} attributes `on…` adds a listener; `style` takes an object, in pixels where numeric.
+ */
+export function h(name, attributes = {}, ...children) {
+  const [tag, ...classes] = name.split(".");
+  const element = SVG.has(tag) ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
+  element.classList.add(...classes);
+  for (const [key, value] of Object.entries(attributes)) {
+    if (value === false || value == null) continue;
+    if (key.startsWith("on")) element.addEventListener(key.slice(2), value);
+    else if (key === "class") element.classList.add(...Object.keys(value).filter((each) => value[each]));
+    else if (key === "style") {
+      for (const [property, setting] of Object.entries(value)) {
+        element.style.setProperty(property, typeof setting === "number" ? `${setting}px` : setting);
+      }
+    } else element.setAttribute(key, value === true ? "" : value);
+  }
+  element.append(...present(children));
+  return element;
+}
+
+const present = (children) => children.flat(Infinity).filter(Boolean);
+
+/**
+ * An element that is rebuilt only when something that it shows has changed. Rebuilding it for
+ * nothing would lose a click that is half made, and the focus.
+ * @param {HTMLElement} element @param {() => any[]} inputs @param {() => any} build
+ */
+export function region(element, inputs, build) {
+  let last = null;
+  return {
+    element,
+    update() {
+      const now = inputs();
+      if (last?.length === now.length && now.every((value, index) => value === last[index])) return;
+      last = now;
+      element.replaceChildren(...present([build()]));
+    },
+  };
+}
+
+const ON_MAC = /Mac/.test(navigator.platform);
+
+/** @param {string} key */
+export const keycap = (key) => h("kbd", {}, key.replace("Shift+", "⇧").replace("Ctrl+", ON_MAC ? "⌘" : "Ctrl ").replace("Alt+", ON_MAC ? "⌥" : "Alt "));
+
+export const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;

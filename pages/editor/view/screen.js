@@ -1,0 +1,67 @@
+/** The whole editor, top to bottom. */
+
+import { commandButton } from "./buttons.js";
+import { dialogs } from "./dialogs.js";
+import { Dock } from "./dock.js";
+import { h, region } from "./dom.js";
+import { banners, header } from "./header.js";
+import { opinions } from "./opinions.js";
+import { relationList } from "./relations.js";
+import { Stage } from "./stage.js";
+
+/** @import {Session} from "../state/session.js" */
+
+/** Why no sentence is open, as a title and a line. @param {Session} session */
+function whyEmpty({ kinds, queue, server, progress, mode }) {
+  if (server.link !== "online") return ["Waiting for the server", "The next sentence comes as soon as it answers."];
+  if (!kinds || !queue.exhausted) return ["", "Loading…"];
+  if (mode === "review") return ["Nothing to review", "Disagreements and flagged sentences appear here."];
+  if (!progress.sentences) return ["No text yet", "Add papers on the Corpus page, and their sentences appear here."];
+  if (progress.labelled >= progress.sentences) return ["Every sentence is labelled", "Export your work, or add more papers on the Corpus page."];
+  return ["Nothing left to label", "The other sentences are skipped, flagged, junk, or open for another curator."];
+}
+
+export class Screen {
+  /** @param {Session} session */
+  constructor(session) {
+    this.session = session;
+    this.stage = new Stage(session);
+    const [top, alerts, dock, list, modal] = [header(session), banners(session), new Dock(session), relationList(session), dialogs(session)];
+    const compared = opinions(session, () => this.stage.metrics);
+    const empty = region(h("div.empty", { "data-testid": "empty" }), () => [...whyEmpty(session), session.notice], () => {
+      const [title, line] = whyEmpty(session);
+      return [h("h2", {}, title), h("p.quiet", {}, session.notice || line), title && session.kinds && commandButton(session, "history", "Your latest saves")];
+    });
+    this.scroller = h("div.scroller", { tabindex: "-1" }, h("div.column", {}, compared.element, this.stage.element), list.element);
+    this.work = h("div.work", {}, this.scroller, dock.element);
+    this.parts = { top, alerts, modal, empty, open: [compared, this.stage, list, dock] };
+    this.element = h("div.editor", { tabindex: "0", role: "application", "aria-label": "Sentence editor", "data-testid": "editor" },
+      top.element, alerts.element, this.work, empty.element, modal.element,
+    );
+    // A click on a button leaves the focus here, so that Enter still saves.
+    this.element.addEventListener("mousedown", (event) => {
+      if (event.target.closest("button") && !event.target.closest("dialog")) event.preventDefault();
+    });
+  }
+
+  update() {
+    const { sheet, kinds } = this.session;
+    const { top, alerts, modal, empty, open } = this.parts;
+    this.work.hidden = !sheet;
+    top.element.hidden = !kinds;
+    if (sheet) empty.element.remove();
+    else this.work.after(empty.element);
+    for (const part of [alerts, ...(kinds ? [top] : []), ...(sheet ? open : [empty]), modal]) part.update();
+    if (!sheet) this.stage.sentence.element.replaceChildren();
+    if (sheet !== this.shown) this.scroller.scrollTop = 0;
+    this.shown = sheet;
+  }
+
+  /** Fill the window below whatever the page has put above, and measure the text again. */
+  fit() {
+    const top = Math.max(this.element.getBoundingClientRect().top, 0);
+    this.element.style.setProperty("--above", `${Math.min(top, 260)}px`);
+    this.stage.metrics = {};
+    this.update();
+  }
+}

@@ -1,0 +1,142 @@
+/** The open sentence between its neighbours, with whatever is selected or being dragged. */
+
+import { keyOf, ownSpans, spanOf, touches } from "../state/draft.js";
+import { between, bioTags, slice, within } from "../state/words.js";
+import { h, region } from "./dom.js";
+import { boxStyle, draw, figureOf, fontsOf } from "./drawing.js";
+
+/** @import {Neighbour, Range, Span} from "../types.js" */
+/** @import {Session} from "../state/session.js" */
+
+/**
+ * @typedef {{range: Range} | {from: number[], to: number[], target?: Span, label?: string}} Preview
+ *   What letting go of the pointer would select or link.
+ */
+
+const TEXT_SIZE = 18;
+
+export class Stage {
+  /** @type {?import("../layout/figure.js").Figure} */
+  figure = null;
+  /** @type {?Preview} */
+  preview = null;
+  /** Changes whenever the text has to be measured again. */
+  metrics = {};
+  #lanes = { sheet: null, counts: [] };
+
+  /** @param {Session} session */
+  constructor(session) {
+    this.session = session;
+    const sheet = () => session.sheet;
+    const context = (side) =>
+      region(h(`div.context.${side}`, { tabindex: "-1" }), () => [sheet(), sheet().draft, sheet().hints, session.kinds], () =>
+        h("p", {}, sheet().item[side].map((neighbour) => this.#neighbour(neighbour))),
+      );
+    this.sentence = region(h("div.sentence"), () => [sheet(), sheet().draft, session.kinds, this.metrics], () => this.#draw());
+    const tags = region(h("div.tags"), () => [sheet().draft, session.showTags], () => session.showTags && this.#tags());
+    this.regions = [context("before"), this.sentence, tags, context("after")];
+    this.overlay = h("div.overlay");
+    this.element = h("section.stage", {}, this.regions.map(({ element }) => element));
+  }
+
+  update() {
+    for (const each of this.regions) each.update();
+    this.#highlight();
+    const { selection } = this.session.sheet;
+    if (selection !== this.shown) this.element.querySelector(".card.selected, .arc-label.selected, .selection")?.scrollIntoView({ block: "nearest" });
+    this.shown = selection;
+  }
+
+  /** A point of the window, in the figure's terms. */
+  place(event) {
+    const { left, top } = this.overlay.getBoundingClientRect();
+    return [event.clientX - left, event.clientY - top];
+  }
+
+  /** The span that an element stands for, here or in a neighbour. @returns {Span | undefined} */
+  spanAt(element) {
+    const { draft, item } = this.session.sheet;
+    const { span, far } = element?.closest(".stage [data-span], .stage [data-far]")?.dataset ?? {};
+    return spanOf(draft, span) ?? [...item.before, ...item.after].flatMap((each) => each.spans).find((each) => keyOf(each) === far);
+  }
+
+  #draw() {
+    const { sheet, kinds } = this.session;
+    const fonts = fontsOf(this.sentence.element, TEXT_SIZE);
+    const spare = kinds.relations.length ? 1 : 0;
+    if (this.#lanes.sheet !== sheet || this.#lanes.metrics !== this.metrics) {
+      this.#lanes = { sheet, metrics: this.metrics, counts: [2 * spare, ...Array(20).fill(spare)] };
+    }
+    this.figure = figureOf(sheet.item, sheet.draft, this.sentence.element.clientWidth, fonts, this.#lanes.counts);
+    this.figure.rows.forEach((row, index) => (this.#lanes.counts[index] = row.lanes));
+    const drawing = draw(sheet.item, this.figure, kinds, fonts, true);
+    drawing.append(this.overlay);
+    return drawing;
+  }
+
+  /** A neighbour is quiet running text. Only the spans linked to this sentence stand out. @param {Neighbour} neighbour */
+  #neighbour(neighbour) {
+    const { sheet: { draft, hints }, kinds } = this.session;
+    const linked = draft.spans.filter((span) => within(span, neighbour) && draft.links.some((link) => touches(link, span.id)));
+    const spans = [...linked, ...neighbour.spans.toSorted((a, b) => a.end - a.start - (b.end - b.start))];
+    const parts = between([neighbour, ...spans].flatMap(({ start, end }) => [start, end])).map((part) => {
+      const words = slice(neighbour, part.start, part.end);
+      const span = spans.find((each) => within(part, each));
+      if (!span) return words;
+      const isLinked = linked.includes(span);
+      const codes = hints?.targets.filter(({ target }) => target.start === part.start).map(({ code }) => code);
+      return h("span.far", {
+        "data-far": keyOf(span),
+        "data-span": isLinked && span.id,
+        "data-hint": codes?.join(" ") || null,
+        "data-type": isLinked && span.end === part.end && span.label,
+        title: span.label,
+        class: { linked: isLinked },
+        style: { "--type": kinds.colour(span.label) },
+      }, words);
+    });
+    return h("span.neighbour", { "data-neighbour": neighbour.id }, parts, " ");
+  }
+
+  #tags() {
+    const { sheet: { item, draft }, kinds } = this.session;
+    return h("ol", { "data-testid": "bio-tags" },
+      bioTags(item, ownSpans(draft)).map(({ word, tag, label }) =>
+        h("li", { class: { outside: !label }, style: { "--type": kinds.colour(label) } }, h("span", {}, word), h("code", {}, tag)),
+      ),
+    );
+  }
+
+  /** Bring the selection forward, and dim what has nothing to do with it. */
+  #highlight() {
+    const { draft, span, link, selection, hints } = this.session.sheet;
+    const { preview, figure } = this;
+    const links = span ? draft.links.filter((each) => touches(each, span.id)) : link ? [link] : [];
+    const related = new Set([span?.id, ...links.flatMap((each) => [each.id, each.head, each.tail])]);
+    const dimming = (span || link) && !hints && !preview;
+    for (const element of this.element.querySelectorAll("[data-span], [data-link], [data-far]")) {
+      const id = element.dataset.span ?? element.dataset.link;
+      const { target } = preview ?? {};
+      element.classList.toggle("selected", id !== undefined && id === selection?.id);
+      element.classList.toggle("related", Boolean(dimming && id && related.has(id)));
+      element.classList.toggle("dim", Boolean(dimming && id && !related.has(id)));
+      element.classList.toggle("target", Boolean(target && (element.dataset.far ? element.dataset.far === keyOf(target) : id === target.id)));
+    }
+
+    const range = preview ? preview.range : selection?.kind === "text" && selection;
+    const cards = span && !hints && !preview ? figure.cards.filter((card) => card.span === span) : [];
+    const handle = (card, edge) =>
+      h("div.handle", { "data-edge": edge, title: `Drag to move the ${edge}`, style: { left: edge === "start" ? card.left : card.right, top: card.top } });
+    this.overlay.replaceChildren(
+      ...(range ? figure.boxes(range) : []).map((box) => h("div.selection", { style: boxStyle(box) })),
+      ...cards.filter((card) => card.opens).map((card) => handle(card, "start")),
+      ...cards.filter((card) => card.closes).map((card) => handle(card, "end")),
+      ...(hints?.targets ?? []).flatMap(({ code, target }) => {
+        const box = figure.cards.find((card) => card.span === target) ?? figure.boxes(target)[0];
+        return box ? h("kbd.hint", { "data-offset": target.start, style: { left: box.left, top: box.top } }, code) : [];
+      }),
+      ...(preview?.from ? [h("svg", {}, h("path.band", { d: `M${preview.from}L${preview.to}` }))] : []),
+      ...(preview?.label ? [h("div.proposal", { style: { left: preview.to[0], top: preview.to[1] } }, preview.label)] : []),
+    );
+  }
+}
