@@ -2,10 +2,13 @@
 
 MB = 1_000_000
 
-MAX_FILE_BYTES = 500 * MB
-"""One file, on disk or inside an archive."""
+MAX_FILE_BYTES = 4_000 * MB
+"""One file of JSON, CoNLL or plain text, which is read piece by piece."""
 
-MAX_ARCHIVE_BYTES = 2_000 * MB
+MAX_WHOLE_FILE_BYTES = 500 * MB
+"""One file in a format that is read whole."""
+
+MAX_ARCHIVE_BYTES = 4_000 * MB
 """All that one archive unpacks to, the archives inside it included."""
 
 MAX_ARCHIVE_RATIO = 200
@@ -22,6 +25,12 @@ MAX_NESTING = 100
 """Folders inside folders, and values inside a document's metadata."""
 
 MAX_DOCUMENT_CHARS = 10_000_000
+
+PART_CHARS = 1_000_000
+"""A longer text file, or run of CoNLL sentences, is cut into documents of about this size."""
+
+MAX_RECORD_CHARS = 100_000_000
+"""One JSON record: a document with its labels."""
 
 MAX_SENTENCE_CHARS = 20_000
 

@@ -1,6 +1,7 @@
 """What holds for every document that is read, whatever its format."""
 
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +10,6 @@ from matsci.documents import Document
 from matsci.errors import UserError
 from matsci.formats.base import Source
 from matsci.records import check_offsets
-from matsci.schema import types_used
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
@@ -19,17 +19,11 @@ def storable(text: str) -> str:
     return text if text.isascii() and "\0" not in text else _UNSTORABLE.sub("\ufffd", text)
 
 
-def checked(source: Source, documents: list[Document]) -> tuple[Document, ...]:
-    kept = []
+def checked(source: Source, documents: Iterable[Document]) -> Iterator[Document]:
+    usable_types: set[str] = set()
     for document in documents:
         try:
-            if len(document.text) > limits.MAX_DOCUMENT_CHARS:
-                raise UserError(
-                    f"it has {len(document.text):,} characters, and the limit is "
-                    f"{limits.MAX_DOCUMENT_CHARS:,}. Split it into documents."
-                )
-            for annotation in document.annotations:
-                check_offsets(annotation.labels, len(document.text))
+            _check(document, usable_types)
             name, text, meta = storable(document.name), storable(document.text), document.meta
             meta = _storable_value(dict(meta), 0) if meta else meta
         except UserError as error:
@@ -39,18 +33,29 @@ def checked(source: Source, documents: list[Document]) -> tuple[Document, ...]:
         if (name, text, meta) != (document.name, document.text, document.meta):
             document = replace(document, name=name, text=text, meta=meta)
         if text.strip():
-            kept.append(document)
+            yield document
         else:
             source.notes["documents with no text skipped"] += 1
-    used = types_used(item.labels for document in kept for item in document.annotations)
-    for name in sorted(used.spans | used.relations):
-        usable = name and name == name.strip() and name.isprintable()
-        if not usable or len(name) > limits.MAX_TYPE_NAME_CHARS:
-            raise source.error(
-                f"{name[:60]!r} cannot name a type. Use up to {limits.MAX_TYPE_NAME_CHARS} "
-                "printable characters, with no space around them."
-            )
-    return tuple(kept)
+
+
+def _check(document: Document, usable_types: set[str]) -> None:
+    if len(document.text) > limits.MAX_DOCUMENT_CHARS:
+        raise UserError(
+            f"the text has {len(document.text):,} characters, and the limit is "
+            f"{limits.MAX_DOCUMENT_CHARS:,}. Split it into documents."
+        )
+    for annotation in document.annotations:
+        labels = annotation.labels
+        check_offsets(labels, len(document.text))
+        used = {span.label for span in labels.spans} | {r.label for r in labels.relations or ()}
+        for name in sorted(used - usable_types):
+            usable = name and name == name.strip() and name.isprintable()
+            if not usable or len(name) > limits.MAX_TYPE_NAME_CHARS:
+                raise UserError(
+                    f"{name[:60]!r} cannot name a type. Use up to {limits.MAX_TYPE_NAME_CHARS} "
+                    "printable characters, with no space around them."
+                )
+            usable_types.add(name)
 
 
 def _storable_value(value: Any, depth: int) -> Any:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
 
 from matsci.documents import Document
@@ -17,6 +18,7 @@ from matsci.formats.tokens import (
     standard_tag,
     tokenized,
 )
+from matsci.limits import PART_CHARS
 from matsci.schema import Schema
 from matsci.text.bio import to_tags
 
@@ -37,28 +39,27 @@ class _Layout:
 
 def recognises(source: Source) -> bool:
     named = source.path.suffix.lower() in (".conll", ".iob", ".iob2", ".bio")
-    lines = [line for _, line in _numbered(source.head.splitlines()[:2000])]
+    lines = [line for _, line in _numbered(islice(source.head.splitlines(), 2000))]
     return bool(source.head) and (named or source.head.startswith(_MARK) or bool(_layout(lines)))
 
 
 def read(source: Source) -> Iterator[Document]:
-    lines = list(_numbered(source.lines))
-    layout = _layout([line for _, line in lines[:: len(lines) // 5000 + 1]])
+    layout = _layout([line for _, line in islice(_numbered(source.lines), 10_000)])
     if layout is None:
         raise source.error("no column holds tags. Put a token and its tag (O, B-…) on each line.")
     if layout.width > layout.token + 1 + len(layout.tags):
         source.notes["files with further columns, which were not read"] += 1
-    # With no document marks, each sentence is a document.
-    marked = _MARK in source.text
+    longest = PART_CHARS if _marks_documents(source) else 0
     sentences: list[TaggedSentence] = []
-    number = 0
-    for sentence in _sentences(source, [*lines, (0, _MARK)], layout):
+    number = size = 0
+    for sentence in _sentences(source, chain(_numbered(source.lines), [(0, _MARK)]), layout):
         if sentence:
             sentences.append(sentence)
-        if sentences and not (marked and sentence):
+            size += len(sentence.text)
+        if sentences and (not sentence or size > longest):
             number += 1
             yield document_of(f"{source.path.stem}-{number}", sentences)
-            sentences = []
+            sentences, size = [], 0
 
 
 def write(documents: Iterable[Document], schema: Schema, path: Path, report: WriteReport) -> None:
@@ -79,9 +80,18 @@ def write(documents: Iterable[Document], schema: Schema, path: Path, report: Wri
                 file.write("".join(rows) + "\n")
 
 
-def _numbered(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
+def _marks_documents(source: Source) -> bool:
+    """Where no marks part the documents, each sentence is one."""
+    marks = list(islice((line.split() for line in source.lines if _MARK in line), 2))
+    # Label Studio opens its export with this one mark, however many texts follow.
+    return marks not in ([], [[_MARK, "-X-", "O"]])
+
+
+def _numbered(lines: Iterator[str]) -> Iterator[tuple[int, str]]:
     """Lines of one token each. spaCy's `word|POS|tag` puts a whole sentence on one line."""
-    words = [word for line in lines[:20] if _MARK not in line for word in line.split()]
+    first = list(islice(lines, 20))
+    lines = chain(first, lines)
+    words = [word for line in first if _MARK not in line for word in line.split()]
     if words and all("|" in word and standard_tag(word.rpartition("|")[2]) for word in words):
         return (
             (number, word.replace("|", "\t"))

@@ -10,6 +10,7 @@ from matsci.annotations import Labels, Range
 from matsci.documents import Annotation, Document
 from matsci.formats import json_records as js
 from matsci.formats.base import Reader, Source, Writer, WriteReport
+from matsci.formats.json_stream import Record
 from matsci.formats.offsets import from_utf16, has_astral, to_utf16
 from matsci.formats.parts import Holds, Part, parts
 from matsci.records import LabelsRecord, RelationRecord, SpanRecord, from_record
@@ -44,7 +45,7 @@ def read(source: Source) -> Iterator[Document]:
     shared = source.path.stem in ("all", "unknown", "train", "dev", "test")
     annotator = source.path.stem if several and not shared else ""
 
-    def document(record: js.Record, line: int) -> Document:
+    def document(record: Record, line: int) -> Document:
         key, text = js.text_of(source, record, "text", "data")
         span_key = next((key for key in _SPAN_KEYS if _lists_spans(record.get(key))), "")
         annotations: tuple[Annotation, ...] = ()
@@ -67,7 +68,7 @@ def write(documents: Iterable[Document], schema: Schema, path: Path, report: Wri
     js.write_lines(path, (_line(part, bool(schema.relations)) for part in found))
 
 
-def _fits(record: js.Record) -> bool:
+def _fits(record: Record) -> bool:
     listed = any(_lists_spans(record.get(key)) for key in _SPAN_KEYS)
     return listed and "spans" not in record and "tokens" not in record
 
@@ -81,7 +82,7 @@ def _lists_spans(value: object) -> bool:
     )
 
 
-def _labels(source: Source, text: str, record: js.Record, span_key: str) -> Labels:
+def _labels(source: Source, text: str, record: Record, span_key: str) -> Labels:
     listed = record.get(span_key) or []
     if listed and isinstance(listed[0], list):
         entities = [_Entity(*item) for item in js.convert(listed, list[tuple[int, int, str]])]

@@ -11,6 +11,7 @@ from matsci.documents import Document, Split
 from matsci.errors import UserError
 from matsci.formats import json_records as js
 from matsci.formats.base import Reader, Source, Writer, WriteReport, count
+from matsci.formats.json_stream import Record, records
 from matsci.formats.parts import Holds, parts
 from matsci.formats.tokens import (
     UNKNOWN,
@@ -61,7 +62,7 @@ def write(documents: Iterable[Document], schema: Schema, path: Path, report: Wri
                 files[split].write(js.encode(row) + b"\n")
 
 
-def _keys(record: js.Record) -> tuple[str, str]:
+def _keys(record: Record) -> tuple[str, str]:
     """The keys of the tokens and of the tags, or "" where the record has none."""
     lists = {key: value for key, value in record.items() if isinstance(value, list)}
     flat = {key for key, value in lists.items() if not value or isinstance(value[0], str | int)}
@@ -71,7 +72,7 @@ def _keys(record: js.Record) -> tuple[str, str]:
 
 def _rows(source: Source, names: list[str]) -> Iterator[tuple[str, Split | None, TaggedSentence]]:
     known: dict[str | int | None, str] = {}
-    for line, record in js.records(source):
+    for line, record in records(source):
         with js.faults_at(source, line):
             token_key, tag_key = _keys(record)
             if not token_key or not tag_key:
@@ -116,7 +117,7 @@ def _tag(given: str | int | None, names: Sequence[str]) -> str:
 def _tag_names(source: Source) -> list[str]:
     """The ClassLabel names that `datasets` saves beside a data set."""
     info = source.beside(_INFO)
-    for _, record in js.records(info) if info.path.is_file() else ():
+    for _, record in records(info) if info.path.is_file() else ():
         features = record.get("features")
         for key in _TAG_KEYS if isinstance(features, dict) else ():
             match record["features"].get(key):

@@ -1,11 +1,11 @@
-"""The records of a JSON file: one per line, in one list, or indented one after another."""
+"""What the JSON formats share: recognising, checking and writing records."""
 
-import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from itertools import islice
+from functools import lru_cache
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,18 +14,12 @@ import msgspec
 from matsci.documents import Document, Split
 from matsci.errors import UserError
 from matsci.formats.base import Source
+from matsci.formats.json_stream import Record, records
 from matsci.records import check_offsets
 
-Record = dict[str, Any]
 T = TypeVar("T")
 
 _STARTS = re.compile(r'(\[\s*)?\{\s*["}\']|\[\s*\]\s*$')
-_GAP = re.compile(r"[\s,\ufeff]*")
-# An escaped backslash, a surrogate pair, or else (captured) what no database can store.
-_ESCAPES = re.compile(r"(?i)\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..|\\u0000)")
-_SUSPECT = re.compile(r"\\u(?:[dD][89a-fA-F]|0000)")
-# pandas writes NaN for an empty cell.
-_DECODER = json.JSONDecoder(parse_constant=lambda constant: None, strict=False)
 _SPLITS: dict[str, Split] = {
     **dict.fromkeys(("train", "training"), "train"),
     **dict.fromkeys(("dev", "val", "valid", "validation", "development"), "dev"),
@@ -38,43 +32,20 @@ def is_json(source: Source) -> bool:
 
 
 def has_record(source: Source, fits: Callable[[Record], bool]) -> bool:
-    """Whether one of the first records fits. A fault in the file is left for its reader to name."""
+    """Whether one of the first records fits."""
+    return is_json(source) and any(map(fits, _first_records(source)))
+
+
+@lru_cache(maxsize=1)
+def _first_records(source: Source) -> list[Record]:
+    """Cached, since every JSON format asks. A fault in the file is left for its reader to name."""
+    found, size = [], 0
     with suppress(UserError):
-        return is_json(source) and any(fits(record) for _, record in islice(records(source), 100))
-    return False
-
-
-def records(source: Source) -> Iterator[tuple[int, Record]]:
-    """Each record, with the line that it starts on."""
-    text = source.text
-    if _SUSPECT.search(text):
-        text = _ESCAPES.sub(lambda match: "\\ufffd" if match[1] else match[0], text)
-    line_end = "\n" if "\n" in text else "\r"
-    line, counted, position, in_list = 1, 0, 0, False
-    while (position := _skip_gap(text, position)) < len(text):
-        if text[position] == ("]" if in_list else "["):
-            position, in_list = position + 1, not in_list
-            continue
-        line += text.count(line_end, counted, position)
-        counted = position
-        try:
-            record, position = _DECODER.raw_decode(text, position)
-        except json.JSONDecodeError as error:
-            # In a file of one record per line, a cut line shows only on the line after it.
-            indented = text[position + 1 : position + 2] in "\r\n"
-            cause = f"this is not valid JSON ({error.msg.removesuffix(' at').lower()})."
-            raise source.error(
-                f"{cause} Is the file cut short?", error.lineno if indented else line
-            ) from None
-        except (RecursionError, ValueError):
-            raise source.error(
-                "this record nests too deeply, or has a huge number.", line
-            ) from None
-        if not isinstance(record, dict):
-            raise source.error('each record must be a JSON object, like {"text": "…"}.', line)
-        yield line, record
-    if in_list:
-        raise source.error("the list of records never ends. Is the file cut short?", line)
+        for _, record in islice(records(source), 200):
+            found.append(record)
+            if (size := size + len(str(record))) > 1_000_000:
+                break
+    return found
 
 
 def read_each(source: Source, read: Callable[[Record, int], Document]) -> Iterator[Document]:
@@ -102,20 +73,15 @@ def faults_at(source: Source, line: int) -> Iterator[None]:
 
 
 def merge_annotators(documents: Iterable[Document]) -> Iterator[Document]:
-    """Where a tool saves one record for each annotator, make one document of them."""
-    merged: list[Document] = []
-    place: dict[str, int] = {}
-    for document in documents:
+    """Where a tool saves one record for each annotator, make one document of neighbours."""
+
+    def shared(document: Document) -> object:
         named = document.annotations and all(item.annotator for item in document.annotations)
-        if named and document.text in place:
-            first = merged[place[document.text]]
-            annotations = first.annotations + document.annotations
-            merged[place[document.text]] = replace(first, annotations=annotations)
-            continue
-        if named:
-            place[document.text] = len(merged)
-        merged.append(document)
-    return iter(merged)
+        return document.text if named else object()
+
+    for _, (first, *others) in groupby(documents, shared):
+        more = tuple(annotation for other in others for annotation in other.annotations)
+        yield replace(first, annotations=first.annotations + more) if more else first
 
 
 def convert(value: object, shape: type[T]) -> T:
@@ -169,8 +135,3 @@ def encode(item: object) -> bytes:
     for separator in "\x85\u2028\u2029":
         data = data.replace(separator.encode(), b"\\u%04x" % ord(separator))
     return data
-
-
-def _skip_gap(text: str, position: int) -> int:
-    gap = _GAP.match(text, position)
-    return gap.end() if gap else position

@@ -12,6 +12,7 @@ from matsci.documents import Annotation, Document, Section
 from matsci.errors import UserError
 from matsci.formats import json_records as js
 from matsci.formats.base import Reader, Source, Writer, WriteReport
+from matsci.formats.json_stream import Record
 from matsci.records import LabelsRecord, RelationRecord, SpanRecord, from_record, to_record
 from matsci.schema import Schema
 
@@ -33,6 +34,7 @@ class _Line(_Labelling):
 
 
 _KEYS = ("id", "split", *_Line.__struct_fields__)
+_FOREIGN_LABELS = frozenset(("annotations", "entities", "ents", "label", "labels", "ner"))
 
 
 def recognises(source: Source) -> bool:
@@ -48,10 +50,14 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Document]:
-    def document(record: js.Record, line: int) -> Document:
+    def document(record: Record, line: int) -> Document:
         key, text = js.text_of(source, record, "text", "abstract")
         found = js.convert(record, _Line)
         annotations = [_annotation(labelling) for labelling in (found, *found.other_labels)]
+        meta = js.meta_of(record, (key, *_KEYS))
+        for name in _FOREIGN_LABELS.intersection(meta):
+            if meta[name] and name in record:
+                source.notes[f'documents whose "{name}" is kept as metadata, not as labels'] += 1
         _check_ranges("sentences", found.sentences, len(text))
         _check_ranges("sections", [(part.start, part.end) for part in found.sections], len(text))
         for labelling in (found, *found.other_labels):
@@ -60,7 +66,7 @@ def read(source: Source) -> Iterator[Document]:
             js.name_of(source, record.get(source.columns.get("id", "id")), line),
             text,
             tuple(filter(None, annotations)),
-            js.meta_of(record, (key, *_KEYS)),
+            meta,
             js.split_of(record.get("split")),
             found.sentences,
             found.sections,

@@ -10,6 +10,7 @@ from matsci.annotations import Labels, Relation, Span
 from matsci.documents import Annotation, Document
 from matsci.formats import json_records as js
 from matsci.formats.base import Reader, Source, Writer, WriteReport
+from matsci.formats.json_stream import Record
 from matsci.formats.offsets import Quote, locate
 from matsci.formats.parts import Holds, Part, parts
 from matsci.formats.tokens import tokenized
@@ -48,7 +49,7 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Document]:
-    def document(record: js.Record, line: int) -> Document:
+    def document(record: Record, line: int) -> Document:
         key, text = js.text_of(source, record, "text")
         task = js.convert(record, _Task)
         view = str(record.get("_view_id"))
@@ -74,7 +75,7 @@ def write(documents: Iterable[Document], schema: Schema, path: Path, report: Wri
     js.write_lines(path, map(_task, parts(documents, schema, _HOLDS, report)))
 
 
-def _fits(record: js.Record) -> bool:
+def _fits(record: Record) -> bool:
     tokens, relations = record.get("tokens"), record.get("relations")
     link = relations[0] if isinstance(relations, list) and relations else None
     if isinstance(link, dict):

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -23,6 +23,7 @@ from matsci.formats import (
 from matsci.formats.base import Notes, Reader, Source
 from matsci.formats.checks import checked, storable
 from matsci.formats.collector import collector_paused
+from matsci.formats.spool import spooled
 from matsci.formats.walking import Found, walk
 from matsci.schema import Schema, check_schema
 
@@ -43,6 +44,7 @@ READERS: dict[str, Reader] = {
 }
 """In the order in which they are asked. The more particular a format is, the earlier it comes."""
 
+_BLANK = b" \t\r\n\xef\xbb\xbf"
 _UNPACK = "it is compressed. Unpack it, or make a zip archive of it"
 _NOT_READ = {
     ".spacy": "spaCy's DocBin is written but not read. Export it as Prodigy JSONL or CoNLL",
@@ -64,7 +66,7 @@ class FileResult:
 
     name: str
     format: str = ""
-    documents: tuple[Document, ...] = ()
+    documents: Sequence[Document] = ()
     schema: Schema | None = None
     notes: Notes = field(default_factory=Counter)
     error: str | None = None
@@ -73,27 +75,41 @@ class FileResult:
 
 
 def read_paths(
-    paths: Sequence[Path], format: str | None = None, columns: Mapping[str, str] | None = None
+    paths: Sequence[Path],
+    format: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    watch: Callable[[float, str], None] = lambda fraction, name: None,
 ) -> Iterator[FileResult]:
-    """One result for each file, in a stable order. A brat pair counts as one file."""
+    """One result for each file, in a stable order. A brat pair counts as one file.
+
+    While a large file is read, `watch` is told the progress through all the input.
+    """
+    format = format and format.lower()
     if format and format not in READERS:
         raise UserError(f'"{format}" is not a format that is read. Use: {", ".join(READERS)}.')
+    done = 0.0
     for found in walk(paths):
-        result = FileResult(storable(found.name), skipped=found.skipped, fraction=found.fraction)
+        name = storable(found.name)
+        result = FileResult(name, skipped=found.skipped, fraction=found.fraction)
         if found.error:
-            result = replace(result, error=f"{found.name}: {found.error}")
+            result = replace(result, error=f"{name}: {found.error}")
         elif not found.skipped:
+            source = Source(found.path, name, columns or {}, watch=_within(watch, done, result))
             with collector_paused():
-                result = _read(found, result, format, columns or {})
+                result = _read(found, source, result, format)
         if result.error:
             result = replace(result, error=_one_line(result.error))
+        done = found.fraction
         yield result
 
 
-def _read(
-    found: Found, result: FileResult, format: str | None, columns: Mapping[str, str]
-) -> FileResult:
-    source = Source(found.path, found.name, columns)
+def _within(
+    watch: Callable[[float, str], None], done: float, file: FileResult
+) -> Callable[[float], None]:
+    return lambda share: watch(done + share * (file.fraction - done), file.name)
+
+
+def _read(found: Found, source: Source, result: FileResult, format: str | None) -> FileResult:
     if format not in (None, "", "brat") and found.path.suffix.lower() == ".ann":
         source = source.beside(f"{found.path.stem}.txt")
     try:
@@ -103,7 +119,7 @@ def _read(
                 raise source.error(f"{reader}.")
             return replace(result, skipped=reader)
         result = replace(result, format=reader.name)
-        documents = checked(source, list(reader.read(source)))
+        documents = spooled(checked(source, reader.read(source)))
         schema = reader.schema(source)
         if schema:
             _check_declared(source, schema)
@@ -129,7 +145,7 @@ def _read(
 
 def _reader(source: Source, format: str | None, named: bool) -> Reader | str:
     """The file's reader, or why it has none."""
-    if not brat.READER.recognises(source) and not source.data.strip():
+    if not (brat.READER.recognises(source) or source.head or source.start.strip(_BLANK)):
         return "it is empty"
     if format and named:
         return READERS[format]

@@ -11,6 +11,7 @@ from matsci.documents import Annotation, Document
 from matsci.errors import UserError
 from matsci.formats import json_records as js
 from matsci.formats.base import Source, count
+from matsci.formats.json_stream import Record
 from matsci.formats.labelstudio.config import declared, is_config
 from matsci.formats.offsets import Quote, locate
 
@@ -53,6 +54,7 @@ class _Task(msgspec.Struct):
     drafts: list[Any] | None = None
 
 
+_RELATION = re.compile(r'"type"\s*:\s*"relation"')
 _MINIMAL_KEYS = ("id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time")
 
 
@@ -64,11 +66,9 @@ def read(source: Source) -> Iterator[Document]:
     if is_config(source):
         return iter(())
     schema = declared(source)
-    has_relations = bool(schema and schema.relations) or bool(
-        re.search(r'"type"\s*:\s*"relation"', source.text)
-    )
+    has_relations = bool(schema and schema.relations) or any(map(_RELATION.search, source.blocks()))
 
-    def document(record: js.Record, line: int) -> Document:
+    def document(record: Record, line: int) -> Document:
         full = isinstance(record.get("data"), dict)
         task = js.convert(record if full else _from_minimal(record), _Task)
         key, text = js.text_of(source, task.data, *_text_keys(task.data))
@@ -90,7 +90,7 @@ def read(source: Source) -> Iterator[Document]:
     return js.merge_annotators(js.read_each(source, document))
 
 
-def _fits(record: js.Record) -> bool:
+def _fits(record: Record) -> bool:
     full = isinstance(record.get("data"), dict) and "text" not in record
     return full or "annotation_id" in record or any(map(_is_span_list, record.values()))
 
@@ -100,7 +100,7 @@ def _is_span_list(value: object) -> bool:
     return isinstance(first, dict) and {"start", "end", "labels"} <= first.keys()
 
 
-def _from_minimal(record: js.Record) -> js.Record:
+def _from_minimal(record: Record) -> Record:
     """JSON_MIN has one flat record for each annotation, and no relations."""
     controls = [key for key, value in record.items() if _is_span_list(value)]
     result = [{"value": value} for key in controls for value in record[key]]
@@ -111,7 +111,7 @@ def _from_minimal(record: js.Record) -> js.Record:
     }
 
 
-def _text_keys(data: js.Record) -> list[str]:
+def _text_keys(data: Record) -> list[str]:
     """A project names its own field. Short of "text", it is the one with the longest string."""
     strings = [key for key, value in data.items() if isinstance(value, str)]
     return ["text", *sorted(strings, key=lambda key: -len(data[key]))]
