@@ -1,5 +1,7 @@
 """The web app: navigation, routes and middleware. `matsci serve` starts it."""
 
+from collections import defaultdict
+from pathlib import Path
 from types import ModuleType
 
 import streamlit as st
@@ -11,30 +13,37 @@ from api.guard import Guard
 from api.static import EditorFiles
 from db.accounts import Role
 from db.opening import served_project
-from pages import corpus, export, importing, label, models, schema, settings, visit
+from pages import corpus, export, importing, label, messages, models, schema, settings, visit
 
-# Each page's module, title, address and the least role that may open it.
-PAGES: list[tuple[ModuleType, str, str, Role]] = [
-    (label, "Label", "label", "curator"),
-    (corpus, "Corpus", "corpus", "curator"),
-    (importing, "Import", "import", "admin"),
-    (models, "Models", "models", "curator"),
-    (export, "Export", "export", "reviewer"),
-    (schema, "Schema", "schema", "curator"),
-    (settings, "Settings", "settings", "admin"),
+# Each page's menu, module, title, address and the least role that may open it.
+PAGES: list[tuple[str, ModuleType, str, str, Role]] = [
+    ("", label, "Label", "label", "curator"),
+    ("", corpus, "Corpus", "corpus", "curator"),
+    ("", importing, "Import", "import", "admin"),
+    ("", models, "Models", "models", "curator"),
+    ("", export, "Export", "export", "reviewer"),
+    ("Project", schema, "Schema", "schema", "curator"),
+    ("Project", settings, "Settings", "settings", "admin"),
 ]
 
 
 def main() -> None:
     st.set_page_config(page_title="MatSci Curator", layout="wide")
+    st.html(Path(visit.__file__).with_name("style.css"))
     curator = visit.begin()
-    pages = {
-        address: st.Page(module.render, title=title, url_path=address, default=module is label)
-        for module, title, address, role in PAGES
-        if curator.may(role)
-    }
+    pages, menus = {}, defaultdict(list)
+    for menu, module, title, address, role in PAGES:
+        if curator.may(role):
+            page = st.Page(module.render, title=title, url_path=address, default=module is label)
+            pages[address] = page
+            menus[menu].append(page)
     visit.offer(pages)
-    st.navigation(list(pages.values()), position="top").run()
+    chosen = st.navigation(menus, position="top")
+    # The container is always there: an element that came and went would remount the editor.
+    with st.container():
+        messages.show_announcement()
+    with messages.errors_shown():
+        chosen.run()
 
 
 app = st.App(

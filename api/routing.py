@@ -43,7 +43,9 @@ def route(method: str, path: str, handler: Callable[[Call], Any], role: Role = "
             if len(body) > MAX_BODY_BYTES:
                 return _json({"error": f"A request can have {MAX_BODY_BYTES:,} bytes."}, 413)
         state = request.state
-        call = Call(state.project, state.curator, request.path_params, request.query_params, bytes(body))
+        call = Call(
+            state.project, state.curator, request.path_params, request.query_params, bytes(body)
+        )
         return await run_in_threadpool(_answer, handler, call)
 
     return Route(path, endpoint, methods=[method])

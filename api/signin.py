@@ -8,7 +8,8 @@ from starlette.routing import Route
 from db import accounts
 
 _PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Sign in</title>
-<style>:root{color-scheme:light dark;font:16px system-ui}body{max-width:26rem;margin:20vh auto}</style>
+<style>:root{color-scheme:light dark;font:16px system-ui}
+body{max-width:26rem;margin:20vh auto}</style>
 <h1>MatSci Curator</h1>
 <p>To sign in, open the link that <code>matsci serve</code> printed in the terminal.</p>"""
 

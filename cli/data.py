@@ -128,7 +128,9 @@ def export(
     )
     path = str(output.absolute())
     report = run(project, Export(one_of(format, WRITERS, "format"), path, selection, overwrite))
-    counts = f"{report.documents:,} documents, {report.spans:,} spans, {report.relations:,} relations"
+    counts = (
+        f"{report.documents:,} documents, {report.spans:,} spans, {report.relations:,} relations"
+    )
     say(f"Wrote {counts} to {output}.")
     for what, count in report.notes.items():
         say(f"{count:,} {what}")

@@ -75,7 +75,8 @@ def predict(
     """Tag files with the serving model. Nothing is added to the project."""
     request = Predict(existing(paths), str(output.absolute()), format, overwrite)
     report = run(open_project(folder), request)
-    say(f"Tagged {report.documents:,} documents: {report.spans:,} spans, {report.relations:,} relations.")
+    found = f"{report.spans:,} spans, {report.relations:,} relations"
+    say(f"Tagged {report.documents:,} documents: {found}.")
     if report.refused:
         raise UserError("\n".join(report.refused))
 

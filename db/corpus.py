@@ -1,14 +1,17 @@
 """Counts and listings of what a project holds."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import Connection, func, select
 
 from db import models, sentences, settings, tables
 from db.project import Project
+from db.revisions import by_id
 from db.sentences import StoredSentence
 from db.tables import documents, revisions, visible
+from matsci.annotations import Labels
 from matsci.documents import SPLITS, Split
 
 _s = tables.sentences.c
@@ -25,7 +28,7 @@ _BY_STATE = (
 
 @dataclass(frozen=True)
 class Progress:
-    """`labelled` counts sentences with gold labels, and `ranking` changes with the queue's order."""
+    """`labelled` counts sentences with gold labels, and `ranking` follows the queue's order."""
 
     sentences: int
     labelled: int
@@ -83,7 +86,9 @@ def progress(project: Project, curator: str = "") -> Progress:
 def until_retrain(connection: Connection) -> int:
     """How many more corrections the next training waits for. The first one comes early."""
     wanted = settings.current(connection).retrain_every
-    if not connection.scalar(select(tables.models.c.id).where(tables.models.c.sentences > 0).limit(1)):
+    if not connection.scalar(
+        select(tables.models.c.id).where(tables.models.c.sentences > 0).limit(1)
+    ):
         wanted = min(wanted, FIRST_TRAINING_AFTER)
     return max(wanted - models.changes_since_training(connection), 0)
 
@@ -103,7 +108,7 @@ def by_split(project: Project) -> dict[Split, SplitCounts]:
     papers = select(_d.split, func.count()).where(visible(documents)).group_by(_d.split)
     lines = select(_s.split, func.count(), func.count(_s.gold)).group_by(_s.split)
     with project.read() as connection:
-        held = {split: count for split, count in connection.execute(papers)}
+        held = dict(connection.execute(papers).tuples().all())
         rows = connection.execute(lines.where(sentences.LIVE, visible(tables.sentences)))
         counts = {split: rest for split, *rest in rows}
     return {split: SplitCounts(held.get(split, 0), *counts.get(split, (0, 0))) for split in SPLITS}
@@ -115,7 +120,9 @@ def find_documents(
     """One page of the documents whose name, title or DOI holds the words, and how many do."""
     matches = [visible(documents)]
     if words:
-        name, title, doi = (c.icontains(words, autoescape=True) for c in (_d.name, _d.title, _d.doi))
+        name, title, doi = (
+            c.icontains(words, autoescape=True) for c in (_d.name, _d.title, _d.doi)
+        )
         matches.append(name | title | doi)
     own = select(func.count()).where(_s.document_id == _d.id, _s.state + "" != "retired")
     query = select(
@@ -132,6 +139,15 @@ def find_documents(
 def sentences_of(project: Project, document: int) -> list[StoredSentence]:
     with project.read() as connection:
         return sentences.matching(connection, _s.document_id == document, visible(tables.sentences))
+
+
+def settled_labels(project: Project, shown: Sequence[StoredSentence]) -> dict[int, Labels]:
+    """Each sentence's gold, or no labels. A first opinion stays hidden until there is a second."""
+    with project.read() as connection:
+        gold = by_id(
+            connection, [each.gold for each in shown if each.gold and each.state != "twice"]
+        )
+    return {each.id: gold[each.gold].labels if each.gold in gold else Labels() for each in shown}
 
 
 def sentence_at(project: Project, document: str, offset: int) -> int | None:

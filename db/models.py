@@ -49,7 +49,8 @@ class ModelRecord:
 
 _SELECT = select(*(_m[field.name] for field in fields(ModelRecord)))
 _SERVING = _SELECT.where(
-    _m.id == select(promotions.c.model_id).order_by(promotions.c.id.desc()).limit(1).scalar_subquery()
+    _m.id
+    == select(promotions.c.model_id).order_by(promotions.c.id.desc()).limit(1).scalar_subquery()
 )
 
 

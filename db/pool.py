@@ -33,7 +33,7 @@ def current_ranking(project: Project) -> int:
 
 
 def stale_count(project: Project, limit: int | None = None) -> int:
-    """How many open sentences the serving model has not ranked, counting no further than `limit`."""
+    """How many open sentences the serving model has not ranked, counting up to `limit`."""
     with project.read() as connection:
         stale = select(_s.id).where(_stale(connection)).limit(limit).subquery()
         return int(connection.scalar(select(func.count()).select_from(stale)) or 0)
@@ -41,7 +41,11 @@ def stale_count(project: Project, limit: int | None = None) -> int:
 
 def stale_head(project: Project, count: int) -> dict[int, Sentence]:
     """The stale sentences among those that curators would be given soonest."""
-    orders = (("train", _s.priority.desc(), count), ("dev", _s.draw, count // 8), ("test", _s.draw, count // 8))
+    orders = (
+        ("train", _s.priority.desc(), count),
+        ("dev", _s.draw, count // 8),
+        ("test", _s.draw, count // 8),
+    )
     with project.read() as connection:
         ids: list[int] = []
         for split, order, size in orders:
@@ -59,7 +63,9 @@ def stalest(project: Project, count: int) -> dict[int, Sentence]:
         return _as_sentences([StoredSentence(*row) for row in connection.execute(query)])
 
 
-def store(project: Project, model: int, schema: int, ranking: int, scored: Sequence[Scored]) -> None:
+def store(
+    project: Project, model: int, schema: int, ranking: int, scored: Sequence[Scored]
+) -> None:
     """Replace these sentences' suggestions and their place in the queue."""
     encoded = [(each, encode_labels(each.labels)) for each in scored]
     for connection, batch in write_batches(project, encoded):
@@ -70,9 +76,15 @@ def store(project: Project, model: int, schema: int, ranking: int, scored: Seque
             continue
         older = (suggestions.c.sentence_id.in_(present), suggestions.c.model_id.is_not(None))
         connection.execute(delete(suggestions).where(*older))
-        rows = [{"sentence_id": e.sentence, "labels": text} for e, text in batch if e.sentence in present]
+        rows = [
+            {"sentence_id": e.sentence, "labels": text}
+            for e, text in batch
+            if e.sentence in present
+        ]
         connection.execute(insert(suggestions).values(model_id=model, schema_id=schema), rows)
-        ranks = [{"sentence": e.sentence, "priority": e.priority, "reason": e.reason} for e, _ in batch]
+        ranks = [
+            {"sentence": e.sentence, "priority": e.priority, "reason": e.reason} for e, _ in batch
+        ]
         connection.execute(_RANK.values(ranking=ranking), ranks)
     with project.write() as connection:
         settings.bump(connection, "ranked")

@@ -48,7 +48,7 @@ class Preview(Request, frozen=True):
 
 
 class FilePreview(msgspec.Struct, frozen=True):
-    """`spans` and `relations` count each type."""
+    """`spans` and `relations` count each type. `columns` are those of a table."""
 
     name: str
     format: str
@@ -59,6 +59,7 @@ class FilePreview(msgspec.Struct, frozen=True):
     notes: dict[str, int]
     error: str | None
     skipped: str | None
+    columns: tuple[str, ...] = ()
 
 
 class Undo(Request, frozen=True):

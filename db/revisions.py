@@ -1,4 +1,4 @@
-"""The append-only record of what curators said, and the state that each sentence derives from it."""
+"""The append-only record of what curators said, and the state that sentences derive from it."""
 
 import secrets
 import time

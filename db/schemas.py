@@ -1,6 +1,7 @@
 """The schema's versions."""
 
 import time
+from dataclasses import dataclass
 
 import msgspec
 from sqlalchemy import Connection, func, insert, select
@@ -8,11 +9,19 @@ from sqlalchemy import Connection, func, insert, select
 from db.codec import encode
 from db.project import Project
 from db.tables import schemas
-from matsci.errors import UserError
 from matsci.schema import Schema, check_schema
 from matsci.schema_history import Renames, SchemaHistory
 
 _LATEST = select(func.max(schemas.c.id))
+
+
+@dataclass(frozen=True)
+class Version:
+    number: int
+    schema: Schema
+    renames: Renames
+    curator: str
+    created_at: float
 
 
 def load(project: Project) -> SchemaHistory:
@@ -24,29 +33,23 @@ def history(connection: Connection) -> SchemaHistory:
     # Versions are only ever appended, so each connection keeps what it has read.
     known: SchemaHistory | None = connection.info.get("schemas")
     if known is None or known.version != connection.scalar(_LATEST):
-        known = connection.info["schemas"] = SchemaHistory(
-            [
-                (
-                    row.id,
-                    msgspec.json.decode(row.body, type=Schema),
-                    msgspec.json.decode(row.renames, type=Renames),
-                )
-                for row in connection.execute(select(schemas).order_by(schemas.c.id))
-            ]
-        )
+        steps = [(each.number, each.schema, each.renames) for each in _versions(connection)]
+        known = connection.info["schemas"] = SchemaHistory(steps)
     return known
 
 
-def change(project: Project, schema: Schema, version: int, curator: str = "") -> None:
-    """Replace the schema, which the caller read at `version`, with one that keeps every type."""
+def add_types(project: Project, other: Schema, curator: str = "") -> None:
+    """Add the types of another schema that this project lacks."""
     with project.write() as connection:
-        before = history(connection)
-        if before.version != version:
-            raise UserError("Somebody changed the schema just now. Look at it and try again.")
-        lost = schema.missing(before.schema.coverage)
-        if names := sorted(lost.spans | lost.relations):
-            raise UserError(f"The new schema lacks {', '.join(names)}. Retire or rename them first.")
-        append(connection, schema, curator=curator)
+        before = history(connection).schema
+        if before.merged(other) != before:
+            append(connection, before.merged(other), curator=curator)
+
+
+def versions(project: Project) -> list[Version]:
+    """Every version, oldest first."""
+    with project.read() as connection:
+        return _versions(connection)
 
 
 def append(
@@ -56,3 +59,16 @@ def append(
     row = {"body": encode(schema), "renames": encode(renames or Renames()), "curator": curator}
     statement = insert(schemas).values(**row, created_at=time.time()).returning(schemas.c.id)
     return int(connection.execute(statement).scalar_one())
+
+
+def _versions(connection: Connection) -> list[Version]:
+    return [
+        Version(
+            row.id,
+            msgspec.json.decode(row.body, type=Schema),
+            msgspec.json.decode(row.renames, type=Renames),
+            row.curator,
+            row.created_at,
+        )
+        for row in connection.execute(select(schemas).order_by(schemas.c.id))
+    ]

@@ -12,7 +12,7 @@ from db.tables import counters, settings
 from matsci.errors import UserError
 
 Counter = Literal["changes", "ranking", "ranked"]
-"""Gold sentences changed so far; rounds of ranking asked for; times that the queue was reordered."""
+"""Gold sentences changed so far; rounds of ranking asked for; times the queue was reordered."""
 
 _ALL = select(settings)
 _COUNT = select(counters.c.value).where(counters.c.name == bindparam("counter"))
@@ -89,7 +89,9 @@ def _named_weekdays(field: str) -> str:
         stretch, _, step = part.replace("*", "0-6").partition("/")
         first, _, last = stretch.partition("-")
         if first.isdigit():
-            days += [names[day] for day in range(int(first), int(last or first) + 1, int(step or 1))]
+            days += [
+                names[day] for day in range(int(first), int(last or first) + 1, int(step or 1))
+            ]
         else:
             days.append(part)
     return ",".join(days)

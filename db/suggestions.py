@@ -54,7 +54,9 @@ def carry(
         whole = tuple(
             link
             for link in labels.relations or ()
-            if all(end.within(*bounds) or not end.overlaps(*bounds) for end in (link.head, link.tail))
+            if all(
+                end.within(*bounds) or not end.overlaps(*bounds) for end in (link.head, link.tail)
+            )
         )
         origin = dict(zip(("model_id", "import_id", "schema_id"), source, strict=True))
         carried = {"sentence_id": sentence, "labels": encode_labels(Labels(labels.spans, whole))}

@@ -26,96 +26,96 @@ metadata = MetaData(
 )
 
 
-def _column(name: str, kind: Any, *args: Any, **options: Any) -> Column[Any]:
+def column(name: str, kind: Any, *args: Any, **options: Any) -> Column[Any]:
     return Column(name, kind, *args, **{"nullable": False, **options})
 
 
-def _reference(name: str, target: str, **options: Any) -> Column[int]:
-    return _column(name, Integer, ForeignKey(target, ondelete="CASCADE"), **options)
+def reference(name: str, target: str, **options: Any) -> Column[int]:
+    return column(name, Integer, ForeignKey(target, ondelete="CASCADE"), **options)
 
 
-def _numbered(name: str, *columns: Any, key: str = "id") -> Table:
+def numbered(name: str, *columns: Any, key: str = "id") -> Table:
     # An id is never reused: a save in somebody's outbox may still name a deleted row.
-    number = _column(key, Integer, primary_key=True)
+    number = column(key, Integer, primary_key=True)
     return Table(name, metadata, number, *columns, sqlite_autoincrement=True)
 
 
 settings = Table(
-    "settings", metadata, _column("name", Text, primary_key=True), _column("value", Text)
+    "settings", metadata, column("name", Text, primary_key=True), column("value", Text)
 )
 
 counters = Table(
-    "counters", metadata, _column("name", Text, primary_key=True), _column("value", Integer)
+    "counters", metadata, column("name", Text, primary_key=True), column("value", Integer)
 )
 
-schemas = _numbered(
+schemas = numbered(
     "schemas",
-    _column("body", Text),
-    _column("renames", Text),
-    _column("curator", Text),
-    _column("created_at", Double),
+    column("body", Text),
+    column("renames", Text),
+    column("curator", Text),
+    column("created_at", Double),
 )
 
-users = _numbered(
+users = numbered(
     "users",
-    _column("name", Text, unique=True),
-    _column("role", Text),
-    _column("password_hash", Text, nullable=True),
-    _column("disabled", Boolean, default=False),
+    column("name", Text, unique=True),
+    column("role", Text),
+    column("password_hash", Text, nullable=True),
+    column("disabled", Boolean, default=False),
 )
 
-credentials = _numbered(
+credentials = numbered(
     "credentials",
-    _column("digest", Text, unique=True),
-    _reference("user_id", "users.id"),
-    _column("kind", Text),
-    _column("label", Text, default=""),
-    _column("created_at", Double),
-    _column("expires_at", Double, nullable=True),
+    column("digest", Text, unique=True),
+    reference("user_id", "users.id"),
+    column("kind", Text),
+    column("label", Text, default=""),
+    column("created_at", Double),
+    column("expires_at", Double, nullable=True),
 )
 
-imports = _numbered(
+imports = numbered(
     "imports",
-    _column("name", Text),
-    _column("status", Text, index=True),
-    _reference("schema_id", "schemas.id"),
-    _column("curator", Text),
-    _column("report", Text, nullable=True),
-    _column("created_at", Double),
+    column("name", Text),
+    column("status", Text, index=True),
+    reference("schema_id", "schemas.id"),
+    column("curator", Text),
+    column("report", Text, nullable=True),
+    column("created_at", Double),
 )
 
-documents = _numbered(
+documents = numbered(
     "documents",
-    _reference("import_id", "imports.id", index=True),
-    _column("name", Text, unique=True),
-    _column("digest", Text, unique=True),
-    _column("split", Text),
-    _column("split_drawn", Boolean),
-    _column("title", Text),
-    _column("doi", Text),
-    _column("source", Text),
-    _column("meta", Text),
-    _column("sections", Text),
-    _column("text", Text),
+    reference("import_id", "imports.id", index=True),
+    column("name", Text, unique=True),
+    column("digest", Text, unique=True),
+    column("split", Text),
+    column("split_drawn", Boolean),
+    column("title", Text),
+    column("doi", Text),
+    column("source", Text),
+    column("meta", Text),
+    column("sections", Text),
+    column("text", Text),
 )
 
 # `state` and `gold` are derived from the revisions. `draw` is a fixed random number from 0 to 1.
 # `ranking` is the round of ranking that set `priority` and `reason`.
-sentences = _numbered(
+sentences = numbered(
     "sentences",
-    _reference("document_id", "documents.id"),
-    _reference("import_id", "imports.id"),
-    _column("start", Integer),
-    _column("end", Integer),
-    _column("split", Text),
-    _column("state", Text),
-    _column("gold", Text, nullable=True),
-    _column("draw", Double),
-    _column("priority", Double, default=0.0),
-    _column("ranking", Integer, default=0),
-    _column("reason", Text, default=""),
-    _column("section", Text),
-    _column("text", Text),
+    reference("document_id", "documents.id"),
+    reference("import_id", "imports.id"),
+    column("start", Integer),
+    column("end", Integer),
+    column("split", Text),
+    column("state", Text),
+    column("gold", Text, nullable=True),
+    column("draw", Double),
+    column("priority", Double, default=0.0),
+    column("ranking", Integer, default=0),
+    column("reason", Text, default=""),
+    column("section", Text),
+    column("text", Text),
     Index(None, "document_id", "start"),
     Index(None, "import_id", "state", "gold"),
     Index(None, "state", "split", "draw"),
@@ -125,115 +125,115 @@ Index("ix_sentences_queue", sentences.c.state, sentences.c.split, sentences.c.pr
 
 # `schema_id` says what the type names mean, and `covers` which types were looked for.
 # An import's revisions take both from their import, which knows them only when it ends.
-revisions = _numbered(
+revisions = numbered(
     "revisions",
-    _column("id", Text, unique=True),
-    _reference("sentence_id", "sentences.id", index=True),
-    _reference("import_id", "imports.id", nullable=True, index=True),
-    _column("parent", Text, nullable=True),
-    _column("curator", Text),
-    _column("origin", Text),
-    _column("status", Text),
-    _column("settles", Boolean),
-    _reference("schema_id", "schemas.id", nullable=True),
-    _reference("covers", "schemas.id", nullable=True),
-    _column("created_at", Double),
-    _column("seconds", Double, nullable=True),
-    _column("edits", Integer, nullable=True),
-    _column("model_id", Integer, nullable=True),
-    _column("reason", Text, nullable=True),
-    _column("note", Text),
-    _column("unknown", Text, nullable=True),
-    _column("labels", Text),
-    _column("shown", Text, nullable=True),
+    column("id", Text, unique=True),
+    reference("sentence_id", "sentences.id", index=True),
+    reference("import_id", "imports.id", nullable=True, index=True),
+    column("parent", Text, nullable=True),
+    column("curator", Text),
+    column("origin", Text),
+    column("status", Text),
+    column("settles", Boolean),
+    reference("schema_id", "schemas.id", nullable=True),
+    reference("covers", "schemas.id", nullable=True),
+    column("created_at", Double),
+    column("seconds", Double, nullable=True),
+    column("edits", Integer, nullable=True),
+    column("model_id", Integer, nullable=True),
+    column("reason", Text, nullable=True),
+    column("note", Text),
+    column("unknown", Text, nullable=True),
+    column("labels", Text),
+    column("shown", Text, nullable=True),
     Index(None, "curator", "origin", "status"),
     key="number",
 )
 
-models = _numbered(
+models = numbered(
     "models",
-    _column("folder", Text, unique=True),
-    _column("recipe", Text),
-    _column("encoder", Text),
-    _column("tuned_in", Text, nullable=True),
-    _column("device", Text),
-    _column("seed", Integer),
-    _reference("schema_id", "schemas.id"),
-    _column("changes", Integer),
-    _column("last_revision", Integer),
-    _column("sentences", Integer),
-    _column("words", Integer),
-    _column("seconds", Double),
-    _column("dev_sentences", Integer),
-    _column("span_f1", Double, nullable=True),
-    _column("relation_f1", Double, nullable=True),
-    _column("verdict", Text),
-    _column("pruned", Boolean, default=False),
-    _column("created_at", Double),
+    column("folder", Text, unique=True),
+    column("recipe", Text),
+    column("encoder", Text),
+    column("tuned_in", Text, nullable=True),
+    column("device", Text),
+    column("seed", Integer),
+    reference("schema_id", "schemas.id"),
+    column("changes", Integer),
+    column("last_revision", Integer),
+    column("sentences", Integer),
+    column("words", Integer),
+    column("seconds", Double),
+    column("dev_sentences", Integer),
+    column("span_f1", Double, nullable=True),
+    column("relation_f1", Double, nullable=True),
+    column("verdict", Text),
+    column("pruned", Boolean, default=False),
+    column("created_at", Double),
 )
 
 evaluations = Table(
     "evaluations",
     metadata,
-    _reference("model_id", "models.id", primary_key=True),
-    _column("split", Text, primary_key=True),
-    _column("body", Text),
+    reference("model_id", "models.id", primary_key=True),
+    column("split", Text, primary_key=True),
+    column("body", Text),
 )
 
-promotions = _numbered(
+promotions = numbered(
     "promotions",
-    _reference("model_id", "models.id"),
-    _column("reason", Text),
-    _column("created_at", Double),
+    reference("model_id", "models.id"),
+    column("reason", Text),
+    column("created_at", Double),
 )
 
 # A sentence has at most one row from a model, and one from each import.
-suggestions = _numbered(
+suggestions = numbered(
     "suggestions",
-    _reference("sentence_id", "sentences.id", index=True),
-    _reference("model_id", "models.id", nullable=True),
-    _reference("import_id", "imports.id", nullable=True, index=True),
-    _reference("schema_id", "schemas.id", nullable=True),
-    _column("labels", Text),
+    reference("sentence_id", "sentences.id", index=True),
+    reference("model_id", "models.id", nullable=True),
+    reference("import_id", "imports.id", nullable=True, index=True),
+    reference("schema_id", "schemas.id", nullable=True),
+    column("labels", Text),
 )
 
 # A term comes from a revision, or else from a term list.
-terms = _numbered(
+terms = numbered(
     "terms",
-    _column("first_token", Text, index=True),
-    _column("words", Text),
-    _column("label", Text),
-    _column("wrong", Boolean),
-    _reference("schema_id", "schemas.id"),
-    _column("revision", Integer, nullable=True),
+    column("first_token", Text, index=True),
+    column("words", Text),
+    column("label", Text),
+    column("wrong", Boolean),
+    reference("schema_id", "schemas.id"),
+    column("revision", Integer, nullable=True),
 )
 
 leases = Table(
     "leases",
     metadata,
-    _reference("sentence_id", "sentences.id", primary_key=True),
-    _column("curator", Text),
-    _column("tab", Text),
-    _column("expires_at", Double),
+    reference("sentence_id", "sentences.id", primary_key=True),
+    column("curator", Text),
+    column("tab", Text),
+    column("expires_at", Double),
 )
 
-jobs = _numbered(
+jobs = numbered(
     "jobs",
-    _column("kind", Text),
-    _column("lane", Text),
-    _column("request", Text),
-    _column("status", Text, index=True),
-    _column("foreground", Boolean, default=False),
-    _column("attempt", Integer, default=0),
-    _column("cancelling", Boolean, default=False),
-    _column("progress", Double, default=0.0),
-    _column("message", Text, default=""),
-    _column("error", Text, nullable=True),
-    _column("result", Text, nullable=True),
-    _column("created_at", Double),
-    _column("started_at", Double, nullable=True),
-    _column("heartbeat_at", Double, nullable=True),
-    _column("finished_at", Double, nullable=True),
+    column("kind", Text),
+    column("lane", Text),
+    column("request", Text),
+    column("status", Text, index=True),
+    column("foreground", Boolean, default=False),
+    column("attempt", Integer, default=0),
+    column("cancelling", Boolean, default=False),
+    column("progress", Double, default=0.0),
+    column("message", Text, default=""),
+    column("error", Text, nullable=True),
+    column("result", Text, nullable=True),
+    column("created_at", Double),
+    column("started_at", Double, nullable=True),
+    column("heartbeat_at", Double, nullable=True),
+    column("finished_at", Double, nullable=True),
 )
 
 

@@ -9,12 +9,12 @@ from dataclasses import dataclass, field, replace
 
 from matsci.annotations import Labels, Span
 from matsci.documents import Coverage
-from matsci.schema import Schema
+from matsci.schema import RelationType, Schema, SpanType
 
 
 @dataclass(frozen=True, slots=True)
 class Renames:
-    """Old name to new name. Renaming to a name in use merges, and None retires."""
+    """Old name to new name. Renaming to a name in use merges, and None leaves out."""
 
     spans: Mapping[str, str | None] = field(default_factory=dict)
     relations: Mapping[str, str | None] = field(default_factory=dict)
@@ -57,11 +57,30 @@ class SchemaHistory:
         """For each version, the way from its names to today's."""
         self.coverage: dict[int, Coverage] = {}
         """For each version, its types under today's names."""
+        self.retired: dict[str, tuple[SpanType | RelationType, Schema]] = {}
+        """For each tombstone, the type that lies there and the last schema that had it."""
         since = Renames()
         for version, schema, renames in reversed(versions):
-            self.renames[version] = since
-            self.coverage[version] = since.cover(schema.coverage)
+            self.renames[version] = Renames(_living(since.spans), _living(since.relations))
+            self.coverage[version] = self.renames[version].cover(schema.coverage)
+            for kinds, names in ((schema.spans, since.spans), (schema.relations, since.relations)):
+                for kind in kinds:
+                    if names.get(kind.name) == (grave := tombstone(kind.name, version)):
+                        self.retired[grave] = (kind, schema)
             since = renames.then(since)
+
+
+def tombstone(name: str, version: int) -> str:
+    """What a retired type is renamed to. No type can have this name, as it starts with a space."""
+    return f" {name} until {version}"
+
+
+def _living(names: Mapping[str, str | None]) -> dict[str, str | None]:
+    return {
+        old: new if new and not new.startswith(" ") else None
+        for old, new in names.items()
+        if not old.startswith(" ") and old != new
+    }
 
 
 def _chain(

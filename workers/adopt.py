@@ -22,10 +22,11 @@ def run(project: Project, request: Adopt, progress: Progress) -> ModelRecord:
         raise UserError("This project has already taken that model.")
     encoder = settings.load(project).encoder or theirs.encoder
     if encoder != theirs.encoder:
-        raise UserError(f"That model uses {theirs.encoder}. Set this project's encoder to the same.")
-    history = schemas.load(project)
-    if history.schema == Schema():
-        schemas.change(project, schemas.load(source).schema, history.version)
+        raise UserError(
+            f"That model uses {theirs.encoder}. Set this project's encoder to the same."
+        )
+    if schemas.load(project).schema == Schema():
+        schemas.add_types(project, schemas.load(source).schema)
     progress(0.2, "Copying the model")
     for folder in {theirs.folder, theirs.tuned_in or theirs.folder}:
         shutil.copytree(source.models / folder, project.models / folder, dirs_exist_ok=True)

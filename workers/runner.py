@@ -5,7 +5,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import Any, get_type_hints
 
 import msgspec
 from sqlalchemy.exc import OperationalError
@@ -19,7 +19,6 @@ from matsci.errors import UserError
 Progress = Callable[[float, str], None]
 """Takes the fraction done and what is happening. It raises when the job must stop."""
 
-_KINDS = {kind.__name__.lower(): kind for kind in Request.__subclasses__()}
 _log = logging.getLogger(__name__)
 
 
@@ -54,9 +53,10 @@ def _run(project: Project, job: Job, watch: Progress | None) -> Any:
     heart = _Heart(project, job, watch)
     heart.start()
     try:
-        request = msgspec.json.decode(job.request, type=_KINDS[job.kind])
         # Imported on use, so that only the jobs that need torch load it.
-        result = importlib.import_module(f"workers.{job.kind}").run(project, request, heart.report)
+        run = importlib.import_module(f"workers.{job.kind}").run
+        request = msgspec.json.decode(job.request, type=get_type_hints(run)["request"])
+        result = run(project, request, heart.report)
     except (Cancelled, KeyboardInterrupt):
         jobs.finish(project, job, "cancelled")
         raise

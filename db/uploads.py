@@ -1,0 +1,55 @@
+"""Files on their way into a project or out of it. Each lot has a folder, which is kept a week."""
+
+import contextlib
+import re
+import secrets
+import shutil
+import time
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import IO
+
+from db.project import Project
+
+_KEPT_SECONDS = 7 * 24 * 3600
+_NAME_BYTES = 200
+
+
+def receive(project: Project, files: Iterable[tuple[str, IO[bytes]]]) -> str:
+    """Store named files, and return their folder's path from the project's."""
+    folder = project.uploads / secrets.token_hex(8) / "upload"
+    folder.mkdir(parents=True)
+    seen: Counter[str] = Counter()
+    for name, content in files:
+        path = Path(*map(_safe_name, re.split(r"[/\\]", name)[-8:]))
+        seen[str(path).lower()] += 1
+        # A browser gives dropped folders' files by name alone, so names can repeat.
+        repeat = seen[str(path).lower()]
+        target = folder / f"({repeat})" / path if repeat > 1 else folder / path
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with target.open("wb") as file:
+            shutil.copyfileobj(content, file)
+    return folder.relative_to(project.folder).as_posix()
+
+
+def discard(project: Project, received: str) -> None:
+    shutil.rmtree((project.folder / received).parent, ignore_errors=True)
+
+
+def export_path(project: Project, name: str) -> str:
+    """A new place for a download of this name, as a path from the project's folder."""
+    return f"{project.exports.name}/{secrets.token_hex(8)}/{_safe_name(name)}"
+
+
+def remove_old(project: Project) -> None:
+    lots = "[0-9a-f]" * 16
+    for lot in (*project.uploads.glob(lots), *project.exports.glob(lots)):
+        with contextlib.suppress(FileNotFoundError):
+            if lot.stat().st_mtime < time.time() - _KEPT_SECONDS:
+                shutil.rmtree(lot, ignore_errors=True)
+
+
+def _safe_name(name: str) -> str:
+    name = re.sub(r'[\x00-\x1f<>:"|?*/\\]', "_", name).rstrip(". ") or "_"
+    return name.encode(errors="replace")[-_NAME_BYTES:].decode(errors="ignore")

@@ -1,0 +1,89 @@
+"""What the project holds: its splits, its documents, and each document's sentences."""
+
+import math
+
+import streamlit as st
+
+from db import corpus
+from db.corpus import DocumentSummary
+from pages import visit
+from pages.highlights import show_spans
+from pages.messages import aside, heading
+
+_DOCUMENTS = 50
+_SENTENCES = 25
+_STATES = {
+    "open": "Not checked",
+    "twice": "Awaits a second opinion",
+    "done": "Checked",
+    "unsure": "Flagged",
+    "junk": "Junk",
+    "conflict": "In conflict",
+}
+
+
+def render() -> None:
+    st.title("Corpus")
+    splits = corpus.by_split(visit.project())
+    if not any(counts.documents for counts in splits.values()):
+        st.write("There is no text yet.")
+        visit.link("import", "Import some")
+        return
+    for place, (split, counts) in zip(st.columns(3), splits.items(), strict=True):
+        title = f"{split.capitalize()}: sentences checked, in {counts.documents:,} documents"
+        place.metric(title, f"{counts.labelled:,} of {counts.sentences:,}", border=True)
+    if chosen := _choose_document():
+        _show_document(chosen)
+
+
+def _choose_document() -> DocumentSummary | None:
+    left, right = st.columns([5, 1])
+    words = left.text_input("Find by name, title or DOI").strip()
+    number = right.number_input("Page", min_value=1, max_value=10**7, key=f"page:{words}")
+    offset = (number - 1) * _DOCUMENTS
+    found, total = corpus.find_documents(visit.project(), words, offset, _DOCUMENTS)
+    if not found:
+        st.write("There are not that many pages." if total else "No document matches.")
+        return None
+    st.caption(
+        f"Documents {offset + 1:,} to {offset + len(found):,} of {total:,}. Tick one to read it."
+    )
+    rows = [
+        {
+            "Name": each.name,
+            "Title": each.title,
+            "DOI": each.doi,
+            "Split": each.split,
+            "Sentences": each.sentences,
+            "Checked": each.labelled / max(each.sentences, 1),
+        }
+        for each in found
+    ]
+    table = st.dataframe(
+        rows,
+        hide_index=True,
+        column_config={"Checked": st.column_config.ProgressColumn(format="percent", max_value=1)},
+        on_select="rerun",
+        selection_mode="single-row",
+        key=f"documents:{words}:{number}",
+    )
+    return next((found[row] for row in table["selection"]["rows"] if row < len(found)), None)
+
+
+def _show_document(paper: DocumentSummary) -> None:
+    heading(paper.title or paper.name)
+    aside(" · ".join(filter(None, [paper.doi, paper.source])))
+    if st.button("Label this paper in order", type="primary"):
+        visit.go("label", document=paper.id)
+    sentences = corpus.sentences_of(visit.project(), paper.id)
+    parts = math.ceil(len(sentences) / _SENTENCES)
+    part = st.slider("Part", 1, parts, key=f"part:{paper.id}") if parts > 1 else 1
+    shown = sentences[(part - 1) * _SENTENCES : part * _SENTENCES]
+    labels = corpus.settled_labels(visit.project(), shown)
+    for sentence in shown:
+        text, state, button = st.columns([10, 2, 1], vertical_alignment="center")
+        with text:
+            show_spans(sentence.text, labels[sentence.id].spans, sentence.start)
+        state.caption(_STATES[sentence.state])
+        if button.button("Open", key=f"open:{sentence.id}"):
+            visit.go("label", sentence=sentence.id)

@@ -1,0 +1,76 @@
+"""Choosing labels to export, and downloading them."""
+
+from datetime import date, datetime, time, timedelta
+
+import streamlit as st
+
+from db import corpus, uploads
+from db.gold import Selection
+from db.requests import Export
+from matsci.documents import SPLITS
+from matsci.formats.base import WriteReport
+from matsci.formats.writing import WRITERS
+from pages import jobs, visit
+from pages.messages import aside, notice
+
+_STATUSES = {
+    "checked": "Checked by a person",
+    "unsure": "Flagged as unsure",
+    "suggested": "Suggested, not checked",
+}
+
+
+def render() -> None:
+    st.title("Export")
+    project = visit.project()
+    aside(f"{corpus.progress(project).labelled:,} sentences have been checked.")
+    writer = WRITERS[st.selectbox("Format", WRITERS, format_func=_described, on_change=_outdate)]
+    with st.expander("Choose what goes in"):
+        selection = _choose()
+    if st.button("Export", type="primary"):
+        suffix = ".zip" if writer.companion or not writer.suffix else writer.suffix
+        name = f"{project.folder.name}-{writer.name}-{date.today()}{suffix}"
+        jobs.start("export", Export(writer.name, uploads.export_path(project, name), selection))
+    if done := jobs.finished("export"):
+        report: WriteReport = done.result_as(WriteReport)
+        labels = f"{report.spans:,} spans, {report.relations:,} relations"
+        notice(
+            "success" if report.documents else "warning",
+            f"{report.documents:,} documents, {labels}",
+            *(f"{count:,} {what}" for what, count in report.notes.items()),
+        )
+        st.link_button("Download", f"/api/exports/{done.id}", type="primary")
+
+
+def _described(name: str) -> str:
+    return f"{name}: {WRITERS[name].description}"
+
+
+def _outdate() -> None:
+    jobs.forget("export")
+
+
+def _choose() -> Selection:
+    left, right = st.columns(2)
+    statuses = left.multiselect(
+        "Labels", _STATUSES, ["checked"], format_func=_STATUSES.__getitem__, on_change=_outdate
+    )
+    splits = right.multiselect("Splits", SPLITS, placeholder="All", on_change=_outdate)
+    everybody = corpus.curators(visit.project())
+    curators = left.multiselect("Curators", everybody, placeholder="All", on_change=_outdate)
+    first, last = right.columns(2)
+    since = first.date_input("Checked from", None, on_change=_outdate)
+    until = last.date_input("Up to and including", None, on_change=_outdate)
+    unlabelled = st.checkbox("Add documents that have no labels", on_change=_outdate)
+    return Selection(
+        splits=tuple(splits),
+        statuses=tuple(statuses or ["checked"]),
+        curators=tuple(curators),
+        since=_midnight(since) if since else None,
+        until=_midnight(until + timedelta(days=1)) if until else None,
+        include_unlabelled=unlabelled,
+    )
+
+
+def _midnight(day: date) -> float:
+    return datetime.combine(day, time()).timestamp()

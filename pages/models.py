@@ -1,0 +1,148 @@
+"""The serving model, training jobs, scores, and the way back to an earlier model."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import streamlit as st
+
+from db import corpus, models
+from db import jobs as job_queue
+from db.models import ModelRecord
+from db.opening import is_project
+from db.requests import Adopt, Train
+from matsci.recipes import RECIPES
+from pages import jobs, learning, scores, visit
+from pages.messages import announce, aside, duration, errors_shown, notice, when
+
+_KINDS = {"train": "Training", "score": "Ranking", "evaluate": "Scoring", "adopt": "Taking a model"}
+
+
+def render() -> None:
+    st.title("Models")
+    project = visit.project()
+    trained, serving = models.listing(project), models.serving(project)
+    _summary(serving)
+    if visit.curator().may("reviewer"):
+        _train()
+    _activity(_last_ended())
+    names = ["Scores", "Learning", "All models", "Jobs"]
+    score_tab, learning_tab, models_tab, jobs_tab = st.tabs(names, key="models", on_change="rerun")
+    if score_tab.open:
+        with score_tab:
+            scores.show(serving)
+    if learning_tab.open:
+        with learning_tab:
+            learning.show(trained)
+    if models_tab.open:
+        with models_tab:
+            _all_models(trained, serving)
+    if jobs_tab.open:
+        with jobs_tab:
+            _job_log()
+
+
+def _summary(serving: ModelRecord | None) -> None:
+    waiting = corpus.progress(visit.project()).until_retrain
+    due = f"after {waiting:,} more corrections" if waiting else "now"
+    if serving is None:
+        notice("info", f"No model serves yet. The first one trains by itself, and is due {due}.")
+        return
+    figures = {
+        "Serving": f"Model {serving.id}",
+        "Trained on": f"{serving.sentences:,} sentences",
+        "Span F1 on dev": _points(serving.span_f1),
+        "Relation F1 on dev": _points(serving.relation_f1),
+    }
+    for place, (title, figure) in zip(st.columns(len(figures)), figures.items(), strict=True):
+        place.metric(title, figure, border=True)
+    aside(
+        f"The {serving.recipe} recipe with {serving.encoder}, on {serving.device}, "
+        f"{when(serving.created_at)}. {serving.verdict} The next training is due {due}."
+    )
+
+
+def _train() -> None:
+    choice, button = st.columns([5, 1], vertical_alignment="bottom")
+    recipe = choice.selectbox(
+        "Recipe", RECIPES, format_func=lambda n: f"{n}: {RECIPES[n].description}"
+    )
+    if button.button("Train now", type="primary", width="stretch"):
+        job_queue.enqueue(visit.project(), Train(recipe))
+
+
+def _last_ended() -> float:
+    latest = job_queue.latest(visit.project(), ("train", "adopt"), 10)
+    return max((job.finished_at or 0.0 for job in latest), default=0.0)
+
+
+@st.fragment(run_every=1)
+def _activity(last_ended: float) -> None:
+    if _last_ended() != last_ended:
+        st.rerun()
+    for job in reversed(job_queue.active(visit.project())):
+        if job.kind in ("train", "score"):
+            jobs.show_progress(job)
+    for kind in ("train", "score"):
+        for job in job_queue.latest(visit.project(), (kind,), 1):
+            if job.error:
+                notice("error", f"{_KINDS[kind]} failed: {job.error}")
+
+
+def _all_models(trained: Sequence[ModelRecord], serving: ModelRecord | None) -> None:
+    for each in (each for each in trained if not each.pruned):
+        about, button = st.columns([5, 1], vertical_alignment="center")
+        with about:
+            st.text(
+                f"Model {each.id}: {each.recipe}, {each.sentences:,} sentences, span F1 "
+                f"{_points(each.span_f1)}, relation F1 {_points(each.relation_f1)}"
+            )
+            aside(
+                f"{when(each.created_at)}, {each.encoder}, {duration(each.seconds)}. {each.verdict}"
+            )
+        if each == serving:
+            button.badge("Serving", color="green")
+        elif visit.curator().may("reviewer") and button.button(f"Serve model {each.id}"):
+            with errors_shown():
+                models.promote(visit.project(), each.id, f"Chosen by {visit.curator().name}.")
+                announce(f"Model {each.id} now serves.")
+    if pruned := sum(each.pruned for each in trained):
+        aside(f"{pruned:,} older models have been removed to save space.")
+    if visit.curator().may("admin"):
+        _adopt()
+
+
+def _adopt() -> None:
+    here = visit.project().folder
+    with st.expander("Start from another project's model", expanded=bool(jobs.started("adopt"))):
+        nearby = [
+            str(each) for each in sorted(here.parent.iterdir()) if each != here and is_project(each)
+        ]
+        source = st.selectbox("Its folder on the server", nearby, None, accept_new_options=True)
+        if st.button("Take its model", disabled=not source) and source:
+            jobs.start("adopt", Adopt(str(here.parent / Path(source).expanduser())))
+        if jobs.finished("adopt"):
+            notice("success", "That model now serves, and training builds on it.")
+
+
+def _job_log() -> None:
+    rows = [
+        {
+            "Job": _KINDS[job.kind],
+            "Status": job.status,
+            "Started": when(job.started_at),
+            "Took": duration(job.finished_at - job.started_at)
+            if job.finished_at and job.started_at
+            else "",
+            "Attempts": job.attempt,
+            "Error": job.error or "",
+        }
+        for job in job_queue.latest(visit.project(), tuple(_KINDS), 100)
+    ]
+    if rows:
+        st.dataframe(rows, hide_index=True)
+    else:
+        st.write("No job has run yet.")
+
+
+def _points(score: float | None) -> str:
+    return "–" if score is None else f"{100 * score:.1f}"
