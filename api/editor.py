@@ -1,10 +1,13 @@
 """The routes that the editor calls. Offsets are code points from the start of the document."""
 
+from collections.abc import Callable
 from dataclasses import asdict, replace
 from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta
+from starlette.responses import JSONResponse
+from starlette.routing import Route
 
 from api.items import item_json, relations_for, with_fresh_relations
 from api.routing import Call, route
@@ -15,6 +18,7 @@ from matsci.errors import UserError
 from matsci.records import LabelsRecord, SpanRecord, from_record, to_record
 from matsci.revisions import Status
 
+Mode = Literal["label", "review"]
 Id = Annotated[int, Meta(ge=0, lt=2**53)]
 Key = Annotated[str, Meta(min_length=1, max_length=100)]
 
@@ -26,13 +30,19 @@ class _Draft(msgspec.Struct):
 
 
 class _Next(msgspec.Struct):
+    """See `queue.Ask`. The tab already has the sentences `ahead`, as of the queue's `edition`,
+    and wants only the first few sent again: `refresh` of them, with what the `draft` teaches."""
+
     tab: Key
     count: Annotated[int, Meta(ge=0, le=50)] = 1
-    refresh: Annotated[list[Id], Meta(max_length=50)] = []
+    ahead: Annotated[list[Id], Meta(max_length=5000)] = []
+    edition: str = ""
+    refresh: Id = 0
     exclude: Annotated[list[Id], Meta(max_length=5000)] = []
-    mode: Literal["label", "review"] = "label"
+    mode: Mode = "label"
     document: Id | None = None
-    after: Id | None = None
+    after: Id = 0
+    skipped: bool = False
     draft: _Draft | None = None
 
 
@@ -64,13 +74,13 @@ class _Recut(msgspec.Struct):
     sentence: Id
     action: recuts.Action
     at: Id | None = None
+    mode: Mode = "label"
 
 
 def start(call: Call) -> dict[str, Any]:
     history = schemas.load(call.project)
     return {
-        "project": settings.load(call.project).project_id,
-        "curator": call.curator,
+        "owner": _owner(call),
         "schema": {"version": history.version, **asdict(history.schema)},
         "likely": editing.likely_relations(call.project),
         "progress": _progress(call),
@@ -78,26 +88,39 @@ def start(call: Call) -> dict[str, Any]:
 
 
 def next_sentences(call: Call) -> dict[str, Any]:
+    """The ids that this tab now holds, in order, and the items that it lacks."""
     body = call.json(_Next)
-    review = body.mode == "review"
-    if review and not call.curator.may("reviewer"):
-        raise UserError("Only a reviewer can settle disagreements.")
+    review = _reviews(call, body.mode)
+    progress, schema = _progress(call), schemas.load(call.project).version
+    edition = f"{progress['ranking']}.{schema}"
+    ahead = body.ahead if body.edition == edition else []
     ask = queue.Ask(
-        body.tab, body.count, body.refresh, body.exclude, review, body.document, body.after or 0
+        tab=body.tab,
+        count=body.count,
+        ahead=ahead,
+        exclude=body.exclude,
+        review=review,
+        document=body.document,
+        after=body.after,
+        skipped=body.skipped,
+        shares=True,
     )
+    chosen = queue.take(call.project, call.curator.name, ask)
+    lacking = [each for i, each in enumerate(chosen) if i < body.refresh or each.id not in ahead]
     draft = body.draft and editing.Draft(
         body.draft.sentence, from_record(body.draft.labels), from_record(body.draft.shown)
     )
-    progress = _progress(call)
     return {
-        "items": _items(call, queue.take(call.project, call.curator.name, ask), review, draft),
+        "queue": [each.id for each in chosen],
+        "items": _items(call, lacking, review, draft),
+        "edition": edition,
         "progress": progress,
-        "schema": schemas.load(call.project).version,
+        "schema": schema,
     }
 
 
 def one_sentence(call: Call) -> dict[str, Any]:
-    review = call.query.get("mode") == "review" and call.curator.may("reviewer")
+    review = _reviews(call, call.query.get("mode", "label"))
     return _items(call, [editing.find(call.project, call.path["id"])], review)[0]
 
 
@@ -133,14 +156,24 @@ def relations(call: Call) -> dict[str, LabelsRecord | None]:
 
 def recut(call: Call) -> dict[str, Any]:
     body = call.json(_Recut)
+    review = _reviews(call, body.mode)
     new, retired = recuts.recut(call.project, body.sentence, body.action, body.at)
     found = [editing.find(call.project, sentence) for sentence in new]
-    return {"items": _items(call, found), "retired": retired}
+    return {"items": _items(call, found, review), "retired": retired}
+
+
+def _reviews(call: Call, mode: str) -> bool:
+    if mode == "review" and not call.curator.may("reviewer"):
+        raise UserError("Only a reviewer can settle disagreements.")
+    return mode == "review"
 
 
 def _read_save(raw: dict[str, Any]) -> saves.Save:
     sent = msgspec.convert(raw, _Save)
-    labels = {"labels": from_record(sent.labels), "shown": from_record(sent.shown or LabelsRecord([]))}
+    labels = {
+        "labels": from_record(sent.labels),
+        "shown": from_record(sent.shown or LabelsRecord([])),
+    }
     return saves.Save(**msgspec.structs.asdict(sent) | labels)
 
 
@@ -151,7 +184,7 @@ def _items(
     draft: editing.Draft | None = None,
 ) -> list[dict[str, Any]]:
     items = editing.items(call.project, call.curator, chosen, review, draft)
-    return [item_json(with_fresh_relations(call.project, item)) for item in items]
+    return [item_json(item) for item in with_fresh_relations(call.project, items)]
 
 
 def _progress(call: Call) -> dict[str, Any]:
@@ -162,12 +195,27 @@ def _progress(call: Call) -> dict[str, Any]:
     return asdict(counts) | {"activity": activity[0] if activity else ""}
 
 
+def _owner(call: Call) -> str:
+    return f"{settings.load(call.project).project_id}:{call.curator.id}"
+
+
+def _route(method: str, name: str, handler: Callable[[Call], Any]) -> Route:
+    """A tab says whom it was opened for, so its saves never go to whoever signs in next."""
+
+    def checked(call: Call) -> Any:
+        if call.query.get("owner") not in (None, _owner(call)):
+            return JSONResponse({"error": "Somebody else has signed in on this browser."}, 401)
+        return handler(call)
+
+    return route(method, f"/api/editor/{name}", checked)
+
+
 ROUTES = [
-    route("GET", "/api/editor/start", start),
-    route("POST", "/api/editor/next", next_sentences),
-    route("GET", "/api/editor/sentences/{id:int}", one_sentence),
-    route("GET", "/api/editor/recent", recent),
-    route("POST", "/api/editor/saves", save),
-    route("POST", "/api/editor/relations", relations),
-    route("POST", "/api/editor/recut", recut),
+    _route("GET", "start", start),
+    _route("POST", "next", next_sentences),
+    _route("GET", "sentences/{id:int}", one_sentence),
+    _route("GET", "recent", recent),
+    _route("POST", "saves", save),
+    _route("POST", "relations", relations),
+    _route("POST", "recut", recut),
 ]

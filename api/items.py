@@ -1,10 +1,13 @@
 """A sentence as the editor receives it, with live relation suggestions where they help."""
 
+import time
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
 from typing import Any
 
 from db import live
-from db.editing import Item, Neighbour
+from db.context import Neighbour, topped_up
+from db.editing import Item
 from db.project import Project
 from db.sentences import StoredSentence
 from matsci.annotations import Labels
@@ -12,41 +15,48 @@ from matsci.documents import Sentence
 from matsci.records import to_record
 from matsci.text.tokens import tokenize
 
+# The time that one request may spend on live relations. The sentences that come first get it.
+_LIVE_SECONDS = 0.4
 
-def relations_for(project: Project, item: Item, task: live.Task) -> Labels | None:
-    """The model's relations among the item's spans, and to those of its checked neighbours."""
-    shown = [(0, item.sentence, item.labels)]
-    shown += [(place, each.sentence, each.labels) for place, each in _checked_neighbours(item)]
-    shown.sort(key=lambda each: each[0])
+
+def relations_for(
+    project: Project, item: Item, task: live.Task, seconds: float = 2.0
+) -> Labels | None:
+    """The model's relations among the item's spans, and to those of the sentences beside it."""
+    beside = {0: item.before[-1:], 2: item.after[:1]}
+    shown = {1: Neighbour(item.sentence, item.labels)} | {
+        place: each
+        for place, side in beside.items()
+        for each in side
+        if each.is_linkable_from(item.sentence)
+    }
     question = [
-        Sentence(item.paper.name, place + 1, sentence.start, sentence.text, Labels(labels.spans))
-        for place, sentence, labels in shown
+        Sentence(
+            item.paper.name,
+            place,
+            each.sentence.start,
+            each.sentence.text,
+            Labels(each.labels.spans),
+        )
+        for place, each in sorted(shown.items())
     ]
-    answer = live.ask(project, task, question)
-    return answer[[place for place, _, _ in shown].index(0)] if answer else None
+    answer = live.ask(project, task, question, seconds)
+    return answer[sorted(shown).index(1)] if answer else None
 
 
-def with_fresh_relations(project: Project, item: Item) -> Item:
+def with_fresh_relations(project: Project, items: Iterable[Item]) -> Iterator[Item]:
     """Stored suggestions know nothing of the terms and the checked neighbours that came since."""
-    if item.origin != "suggested" or item.model is None:
-        return item
-    if not item.reworked and not _checked_neighbours(item):
-        return item
-    fresh = relations_for(project, item, "relate")
-    if fresh is None:
-        return item
-    bounds = item.sentence.bounds
-    # Links that a curator drew from another sentence stay, and so do those to unchecked ones.
-    checked = [each.sentence.bounds for _, each in _checked_neighbours(item)]
-    kept = [
-        link
-        for link in item.labels.relations or ()
-        if link.confidence is None
-        or not (link.within(*bounds) or any(link.touches(*each) for each in checked))
-    ]
-    taken = {frozenset((link.head, link.tail)) for link in kept}
-    new = [link for link in fresh.relations or () if frozenset((link.head, link.tail)) not in taken]
-    return replace(item, labels=Labels(item.labels.spans, (*kept, *new)))
+    deadline = time.monotonic() + _LIVE_SECONDS
+    for item in items:
+        beside = (*item.before[-1:], *item.after[:1])
+        is_stale = item.reworked or any(each.checked for each in beside)
+        left = deadline - time.monotonic()
+        asks = is_stale and item.model is not None and item.parent is None and left > 0
+        if asks and (fresh := relations_for(project, item, "relate", left)):
+            drawn = tuple(link for link in item.labels.relations or () if link.confidence is None)
+            labels = topped_up(Labels(item.labels.spans, drawn), fresh.relations or ())
+            item = replace(item, labels=labels)
+        yield item
 
 
 def item_json(item: Item) -> dict[str, Any]:
@@ -74,11 +84,6 @@ def item_json(item: Item) -> dict[str, Any]:
             for each in item.opinions
         ],
     }
-
-
-def _checked_neighbours(item: Item) -> list[tuple[int, Neighbour]]:
-    beside = [(-1, each) for each in item.before[-1:]] + [(1, each) for each in item.after[:1]]
-    return [(place, each) for place, each in beside if each.checked]
 
 
 def _sentence_json(sentence: StoredSentence) -> dict[str, Any]:

@@ -2,22 +2,24 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from sqlalchemy import Connection, select
 
-from db import revisions, schemas, sentences, settings, suggestions, tables, terms
+from db import context, revisions, schemas, sentences, suggestions, tables, terms
 from db.accounts import Curator
+from db.context import Neighbour
 from db.project import Project
 from db.sentences import StoredSentence
+from db.suggestions import Suggestion
 from matsci.annotations import Labels, Span
-from matsci.gold import combine
-from matsci.revisions import Outcome, Revision, Status, resolve
+from matsci.revisions import Outcome, Revision, Status
 from matsci.terms import Term, apply_terms, corrections
 
-_CONTEXT = 2
-_UNAIDED = "Shown without suggestions, to check the model and the curators against each other"
+Origin = Literal["saved", "suggested", "blank"]
+
+_UNAIDED = "No suggestions here on purpose: a few sentences are labelled unaided, as a fair check"
 
 
 @dataclass(frozen=True)
@@ -29,20 +31,16 @@ class Paper:
 
 
 @dataclass(frozen=True)
-class Neighbour:
-    sentence: StoredSentence
-    labels: Labels
-    checked: bool
-
-
-@dataclass(frozen=True)
 class Item:
-    """`reworked` says that terms changed the spans after the model chose their relations."""
+    """A sentence to label. `parent` is the revision that it opens with, if any.
+
+    `reworked` says that terms changed the spans after the model chose their relations.
+    """
 
     sentence: StoredSentence
     paper: Paper
     labels: Labels
-    origin: Literal["saved", "suggested", "blank"]
+    origin: Origin
     reason: str
     schema: int
     before: tuple[Neighbour, ...]
@@ -83,7 +81,7 @@ def items(
         if draft:
             open_now = sentences.get(connection, draft.sentence)
             unsaved = corrections(open_now.text, open_now.start, draft.shown, draft.labels)
-        return [_item(connection, curator, sentence, review, unsaved) for sentence in chosen]
+        return [_item(connection, curator.name, sentence, review, unsaved) for sentence in chosen]
 
 
 def find(project: Project, sentence: int) -> StoredSentence:
@@ -98,6 +96,7 @@ def recent(project: Project, curator: Curator, count: int = 30) -> list[RecentSa
     query = (
         select(said.sentence_id, place.text, said.status, said.created_at)
         .join(tables.sentences, place.id == said.sentence_id)
+        # The empty string keeps the planner walking back from the newest revision.
         .where(said.curator + "" == curator.name, said.origin == "editor", sentences.LIVE)
         .order_by(said.number.desc())
         .limit(count * 2)
@@ -126,72 +125,75 @@ def likely_relations(project: Project, sample: int = 500) -> dict[str, dict[str,
 
 def _item(
     connection: Connection,
-    curator: Curator,
+    curator: str,
     sentence: StoredSentence,
     review: bool,
     unsaved: Sequence[Term],
 ) -> Item:
-    history = revisions.histories(connection, [sentence.id])[sentence.id]
-    outcome = resolve(history)
+    outcome = revisions.outcome(connection, sentence.id)
     base = _starting_point(outcome, curator, sentence, review)
-    before, after = sentences.around(connection, sentence, _CONTEXT)
-    near = _neighbours(connection, curator, [*before, *after])
-    origin: Literal["saved", "suggested", "blank"] = "saved"
-    suggestion, labels = suggestions.Suggestion(), base.labels if base else Labels()
-    if base is None and _is_unaided(connection, sentence):
-        origin = "blank"
-    elif base is None or base.unknown:
-        origin = "saved" if base else "suggested"
+    opinions = outcome.opinions if review and outcome.state in ("conflict", "unsure") else ()
+    is_blind = base is None and bool(outcome.opinions)
+    origin = _origin(connection, sentence, base)
+
+    suggestion, labels = Suggestion(), base.labels if base else Labels()
+    if origin == "suggested":
         suggestion = suggestions.latest(connection, [sentence.id]).get(sentence.id, suggestion)
-        known = terms.for_text(connection, sentence.text, suggestion.last_revision)
-        if sentence.state == "twice":
-            known = []  # They would give the first opinion away.
+        # Terms come from corrections, so they could give another curator's opinion away.
+        known = (
+            [] if is_blind else terms.for_text(connection, sentence.text, suggestion.last_revision)
+        )
         offered = apply_terms(sentence.text, sentence.start, suggestion.labels, [*known, *unsaved])
-        labels = _filled(base, offered, sentence) if base else offered
-    reworked = origin == "suggested" and labels.spans != suggestion.labels.spans
-    links = _links_from_elsewhere(connection, sentence) if sentence.state != "twice" else []
-    labels = _joined(sentence, labels, near, links, saved=base is not None)
-    near += _neighbours(connection, curator, _anchor_homes(connection, sentence, labels, near))
-    near.sort(key=lambda neighbour: neighbour.sentence.start)
-    paper = tables.documents.c
-    about = select(paper.id, paper.name, paper.title, paper.doi)
-    disputed = outcome.state in ("conflict", "unsure") and curator.may("reviewer")
+        labels = _filled(base, offered) if base else offered
+
+    around = context.surroundings(connection, curator, sentence, [labels, *_labels_of(opinions)])
+    # A neighbour saved after the first opinion repeats that opinion's links into it.
+    since = outcome.opinions[0].created_at if is_blind else float("inf")
+    linking = [each for each in around if (each.checked_at or 0) < since]
+    join = context.with_links if base else context.with_suggested_links
+    labels = join(sentence, labels, linking)
+    opinions = tuple(
+        replace(each, labels=context.with_links(sentence, each.labels, linking))
+        for each in opinions
+    )
+    before, after = context.on_screen(sentence, around, [labels, *_labels_of(opinions)])
     return Item(
         sentence=sentence,
-        paper=Paper(*connection.execute(about.where(paper.id == sentence.document_id)).one()),
+        paper=_paper(connection, sentence.document_id),
         labels=labels,
         origin=origin,
         reason=_UNAIDED if origin == "blank" else sentence.reason,
         schema=schemas.history(connection).version,
-        before=tuple(each for each in near if each.sentence.start < sentence.start),
-        after=tuple(each for each in near if each.sentence.start > sentence.start),
+        before=before,
+        after=after,
         parent=base.id if base else None,
         note=base.note if base else "",
         model=suggestion.model,
-        reworked=reworked,
-        opinions=outcome.opinions if disputed else (),
+        reworked=origin == "suggested" and set(labels.spans) != set(suggestion.labels.spans),
+        opinions=opinions,
     )
 
 
 def _starting_point(
-    outcome: Outcome, curator: Curator, sentence: StoredSentence, review: bool
+    outcome: Outcome, curator: str, sentence: StoredSentence, review: bool
 ) -> Revision | None:
     """The revision that this curator edits. None asks for an opinion of their own."""
     if not outcome.opinions:
         return None
     if review:
         return outcome.opinions[-1]
-    if sentence.state == "twice" or len(outcome.opinions) > 1 and not outcome.gold:
-        return next((each for each in outcome.opinions if each.curator == curator.name), None)
+    if sentence.state == "twice" or (len(outcome.opinions) > 1 and not outcome.gold):
+        return next((each for each in outcome.opinions if each.curator == curator), None)
     return outcome.gold or outcome.opinions[-1]
 
 
-def _is_unaided(connection: Connection, sentence: StoredSentence) -> bool:
-    share = settings.current(connection).unaided_share
-    return sentence.split != "train" and revisions.lottery(sentence.draw, 2) < share
+def _origin(connection: Connection, sentence: StoredSentence, base: Revision | None) -> Origin:
+    if base and not base.unknown:
+        return "saved"
+    return "blank" if context.is_unaided(connection, sentence) else "suggested"
 
 
-def _filled(base: Revision, offered: Labels, sentence: StoredSentence) -> Labels:
+def _filled(base: Revision, offered: Labels) -> Labels:
     """A partly checked sentence's labels, with suggestions in the stretches still unknown."""
 
     def is_open(span: Span) -> bool:
@@ -203,74 +205,11 @@ def _filled(base: Revision, offered: Labels, sentence: StoredSentence) -> Labels
     return Labels(tuple(spans), (*(base.labels.relations or ()), *links))
 
 
-def _neighbours(
-    connection: Connection, curator: Curator, around: Sequence[StoredSentence]
-) -> list[Neighbour]:
-    gold = revisions.by_id(connection, [each.gold for each in around if each.gold])
-    offered = suggestions.latest(connection, [each.id for each in around if not each.gold])
-    found = []
-    for each in around:
-        said = gold.get(each.gold or "")
-        if said and (each.state != "twice" or said.curator == curator.name):
-            found.append(Neighbour(each, said.labels, checked=True))
-        elif each.id in offered and not _is_unaided(connection, each):
-            found.append(Neighbour(each, offered[each.id].labels, checked=False))
-        else:
-            found.append(Neighbour(each, Labels(), checked=False))
-    return found
+def _paper(connection: Connection, document: int) -> Paper:
+    paper = tables.documents.c
+    about = select(paper.id, paper.name, paper.title, paper.doi).where(paper.id == document)
+    return Paper(*connection.execute(about).one())
 
 
-def _links_from_elsewhere(connection: Connection, sentence: StoredSentence) -> list[Neighbour]:
-    """The checked sentences of the paper that hold a relation into this one, or into which
-    this one may hold a relation."""
-    place = tables.sentences.c
-    checked = sentences.matching(
-        connection,
-        place.document_id == sentence.document_id,
-        place.gold.is_not(None),
-        place.id != sentence.id,
-    )
-    gold = revisions.by_id(connection, [each.gold for each in checked if each.gold])
-    return [Neighbour(each, gold[each.gold].labels, True) for each in checked if each.gold]
-
-
-def _joined(
-    sentence: StoredSentence,
-    labels: Labels,
-    near: Sequence[Neighbour],
-    checked: Sequence[Neighbour],
-    saved: bool,
-) -> Labels:
-    """The labels with the relations that cross to other sentences, as these now stand."""
-    if not saved:
-        # A suggested link is shown only when its far end is on screen, in an earlier sentence
-        # or a checked one. A span that a curator has linked to is suggested in any case.
-        ends = {s for n in near if n.checked or n.sentence.start < sentence.start for s in n.labels.spans}
-        ends.update(labels.spans)
-        links = tuple(each for each in labels.relations or () if {each.head, each.tail} <= ends)
-        linked = {
-            end
-            for other in checked
-            for link in other.labels.relations or ()
-            for end in (link.head, link.tail)
-            if end.within(*sentence.bounds)
-            and not any(end.overlaps(span.start, span.end) for span in labels.spans)
-        }
-        labels = Labels(tuple(sorted((*labels.spans, *linked))), links)
-    parts = [(each.sentence.bounds, each.labels) for each in checked]
-    joined = combine(sorted([*parts, (sentence.bounds, labels)], key=lambda part: part[0]))
-    return joined.inside(*sentence.bounds)
-
-
-def _anchor_homes(
-    connection: Connection, sentence: StoredSentence, labels: Labels, near: Sequence[Neighbour]
-) -> list[StoredSentence]:
-    shown = [sentence, *(each.sentence for each in near)]
-    homes = {
-        home.id: home
-        for link in labels.relations or ()
-        for end in (link.head, link.tail)
-        if not any(end.within(*each.bounds) for each in shown)
-        for home in sentences.overlapping(connection, sentence.document_id, (end.start, end.end))
-    }
-    return list(homes.values())
+def _labels_of(opinions: Sequence[Revision]) -> list[Labels]:
+    return [each.labels for each in opinions]

@@ -5,17 +5,32 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, delete, exists, func, insert, or_, select, true
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Select,
+    delete,
+    exists,
+    func,
+    insert,
+    or_,
+    select,
+    true,
+)
 
 from db import settings
 from db.project import Project
 from db.sentences import LIVE, SELECT, StoredSentence
 from db.tables import documents, leases, revisions, sentences, visible
 
-LEASE_SECONDS = 600
+# An open tab renews its leases every few seconds, and a hidden one once a minute.
+LEASE_SECONDS = 300
+# A curator's own tab that has gone quiet is probably closed, and soon gives way to their others.
+_QUIET_SECONDS = 10
+_LEAST_SHARE = 6
 _s = sentences.c
 
-_FIRST = "Next in the paper, as no model has ranked it yet"
+_FIRST = "Next in order, as no model has ranked the sentences yet"
 _DRAWN = "Drawn at random to measure the model"
 _SECOND = "A second, independent opinion"
 # Each group is read best first, through an index.
@@ -34,15 +49,23 @@ _TURNS = ("train", "train", "twice", "train", "dev", "train", "train", "twice", 
 
 @dataclass(frozen=True)
 class Ask:
-    """What one tab holds and wants. With a `document`, that paper is read in order from `after`."""
+    """What one tab wants: `count` sentences, starting with those that it has fetched `ahead`.
+
+    It keeps its hold on those it would `exclude`, which are open or on their way to be saved.
+    With a `document`, that paper is read in order from `after`. `skipped` offers again what the
+    curator has skipped. A tab that `shares` leaves half of a short queue to others, and takes
+    over from the same curator's quiet tabs.
+    """
 
     tab: str
     count: int
-    refresh: Sequence[int] = ()
+    ahead: Sequence[int] = ()
     exclude: Sequence[int] = ()
     review: bool = False
     document: int | None = None
     after: int = 0
+    skipped: bool = False
+    shares: bool = False
 
 
 @dataclass(frozen=True)
@@ -56,29 +79,22 @@ class Waiting:
 
 
 def take(project: Project, curator: str, ask: Ask) -> list[StoredSentence]:
-    """Lease sentences to a tab: those it asked to refresh that are still free, then new ones.
-
-    The tab's other leases end, except on the sentences that it excludes.
-    """
+    """Lease the next sentences to a tab, in order. Its other leases end."""
     with project.write() as connection:
-        now = time.time()
-        mine = (leases.c.tab == ask.tab) & (leases.c.curator == curator)
-        connection.execute(delete(leases).where(mine | (leases.c.expires_at < now)))
+        expiry = time.time() + LEASE_SECONDS
+        gives_way = (leases.c.tab == ask.tab) | (leases.c.expires_at < expiry - _QUIET_SECONDS)
+        own = (leases.c.curator == curator) & (gives_way if ask.shares else leases.c.tab == ask.tab)
+        connection.execute(delete(leases).where(own | (leases.c.expires_at < time.time())))
         free = ~exists().where(leases.c.sentence_id == _s.id) & visible(sentences)
-        still_open = list(connection.scalars(select(_s.id).where(_s.id.in_(ask.exclude), free)))
+        held = set(connection.scalars(select(_s.id).where(_s.id.in_(ask.exclude), free)))
         wanted = _wanted(connection, curator, ask) & free & _s.id.not_in(ask.exclude)
-        kept = _fetch(connection, SELECT.where(wanted, _s.id.in_(ask.refresh)))
-        kept.sort(key=lambda sentence: list(ask.refresh).index(sentence.id))
-        wanted &= _s.id.not_in(ask.refresh)
-        if ask.review or ask.document is not None:
-            query = SELECT.where(wanted).order_by(_s.document_id, _s.start).limit(ask.count)
-            chosen = kept + _fetch(connection, query)
+        if ask.document is None:
+            chosen = _from_queue(connection, curator, ask, wanted)
         else:
-            turn = _turns_taken(connection, curator) + len(kept) + len(ask.exclude)
-            new = _interleave(connection, wanted, turn, ask.count)
-            chosen = [_explained(sentence) for sentence in (*kept, *new)]
-        lease = {"curator": curator, "tab": ask.tab, "expires_at": now + LEASE_SECONDS}
-        if held := {*still_open, *(sentence.id for sentence in chosen)}:
+            chosen = _fetch(connection, SELECT.where(wanted).order_by(_s.start).limit(ask.count))
+        held.update(sentence.id for sentence in chosen)
+        if held:
+            lease = {"curator": curator, "tab": ask.tab, "expires_at": expiry}
             connection.execute(insert(leases), [{"sentence_id": each, **lease} for each in held])
     return chosen
 
@@ -102,6 +118,24 @@ def in_chosen_sections(connection: Connection) -> ColumnElement[bool]:
     return or_(_s.section == "", *titles) if chosen else true()
 
 
+def _from_queue(
+    connection: Connection, curator: str, ask: Ask, wanted: ColumnElement[bool]
+) -> list[StoredSentence]:
+    found = _fetch(connection, SELECT.where(wanted, _s.id.in_(ask.ahead)))
+    found.sort(key=lambda sentence: ask.ahead.index(sentence.id))
+    if len(found) < ask.count:
+        wanted &= _s.id.not_in(ask.ahead)
+        more = ask.count * (2 if ask.shares else 1) - len(found)
+        if ask.review:
+            found += _fetch(connection, SELECT.where(wanted).order_by(_s.id).limit(more))
+        else:
+            turn = _turns_taken(connection, curator) + len(found) + len(ask.exclude)
+            found += _interleave(connection, wanted, turn, more)
+        if ask.shares:
+            del found[max(len(found) // 2, _LEAST_SHARE) :]
+    return [each if ask.review else _explained(each) for each in found[: ask.count]]
+
+
 def _wanted(connection: Connection, curator: str, ask: Ask) -> ColumnElement[bool]:
     if ask.review:
         return _s.state.in_(("conflict", "unsure"))
@@ -109,7 +143,9 @@ def _wanted(connection: Connection, curator: str, ask: Ask) -> ColumnElement[boo
         return LIVE & (_s.document_id == ask.document) & (_s.start >= ask.after)
     # Adding an empty string keeps the planner on the sentence's few revisions, not the curator's.
     said = exists().where(revisions.c.sentence_id == _s.id, revisions.c.curator + "" == curator)
-    passed = said.where((revisions.c.status == "skipped") | (_s.state == "twice"))
+    is_skip = revisions.c.status == "skipped"
+    has_read = (_s.state == "twice") & ~is_skip
+    passed = said.where(has_read if ask.skipped else has_read | is_skip)
     return (_s.state + "").in_(("open", "twice")) & ~passed & in_chosen_sections(connection)
 
 

@@ -1,4 +1,4 @@
-"""The editor as a Streamlit component. Its code is in pages/editor, and it talks to api/editor.py."""
+"""The editor as a Streamlit component. Its code is in pages/editor."""
 
 from typing import Literal
 
@@ -11,7 +11,7 @@ export default async (component) =>
   (await import(new URL("/editor/main.js", location.href))).default(component);
 """
 
-# The editor works on through an outage and reports it itself. Streamlit's dialog would cover it.
+# The editor fills the window, so the page needs no room of its own around it.
 _PAGE_STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 4.25rem 2rem 0; }
 </style>"""
