@@ -33,7 +33,9 @@ def _records(source: Source) -> Iterator[Record]:
             try:
                 yield _record(block)
             except (RecursionError, IndexError, AttributeError, TypeError, ValueError, KeyError):
-                raise source.error("this entry's LaTeX cannot be read. Check its braces.", line) from None
+                raise source.error(
+                    "this entry's LaTeX cannot be read. Check its braces.", line
+                ) from None
 
 
 def _record(entry: Entry) -> Record:

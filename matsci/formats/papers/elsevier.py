@@ -30,9 +30,13 @@ def read(source: Source) -> Iterator[Document]:
         glyph.text = _GLYPHS.get(glyph.get("name"), "\ufffd")
     paper = Paper(source)
     walk = Walk(paper, _role)
-    for title in root.xpath("(//head/title | //simple-head/title)[1]") or root.xpath("//coredata/title"):
+    for title in root.xpath("(//head/title | //simple-head/title)[1]") or root.xpath(
+        "//coredata/title"
+    ):
         paper.add(walk.line(title), "title")
-    for abstract in root.xpath("//abstract[not(@class='graphical')]") or root.xpath("//coredata/description"):
+    for abstract in root.xpath("//abstract[not(@class='graphical')]") or root.xpath(
+        "//coredata/description"
+    ):
         walk.read(abstract, "abstract")
     for part in root.xpath("//body/* | //floats | //tail/* | //simple-tail/*"):
         paper.heading("")

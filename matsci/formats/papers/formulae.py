@@ -12,7 +12,15 @@ _SCRIPTS: dict[str, tuple[Style, ...]] = {
     "msubsup": ("sub", "power"),
     "munderover": ("sub", "power"),
 }
-_ACCENTS = {"¯": "\u0304", "‾": "\u0304", "―": "\u0304", "˙": "\u0307", "^": "\u0302", "~": "\u0303", "→": "\u20d7"}
+_ACCENTS = {
+    "¯": "\u0304",
+    "‾": "\u0304",
+    "―": "\u0304",
+    "˙": "\u0307",
+    "^": "\u0302",
+    "~": "\u0303",
+    "→": "\u20d7",
+}
 
 
 def formula_runs(element: Element) -> list[Run]:
@@ -28,7 +36,10 @@ def formula_runs(element: Element) -> list[Run]:
         return _multiscripts(children)
     if tag == "mover" and len(children) == 2:
         over = _line(children[1])
-        return [*formula_runs(children[0]), Run(_ACCENTS[over]) if over in _ACCENTS else Run(over, "power")]
+        return [
+            *formula_runs(children[0]),
+            Run(_ACCENTS[over]) if over in _ACCENTS else Run(over, "power"),
+        ]
     if tag in ("mfrac", "f"):
         return [Run(f"({'/'.join(_grouped(part) for part in children if part.tag != 'fPr')})")]
     if tag == "mroot" and len(children) == 2:

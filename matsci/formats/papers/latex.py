@@ -5,7 +5,13 @@ import re
 from pylatexenc import latex2text, latexwalker, macrospec
 
 _SCRIPTS = {"textsuperscript": "<sup>%s</sup>", "textsubscript": "<sub>%s</sub>"}
-_SIGNS = {"textless": "<", "textgreater": ">", "textasciitilde": "~", "textasciicircum": "^", "textbar": "|"}
+_SIGNS = {
+    "textless": "<",
+    "textgreater": ">",
+    "textasciitilde": "~",
+    "textasciicircum": "^",
+    "textbar": "|",
+}
 
 _GRAMMAR = latexwalker.get_default_latex_context_db()
 _GRAMMAR.add_context_category(
@@ -20,7 +26,9 @@ _MEANINGS.add_context_category(
 _CONVERTER = latex2text.LatexNodes2Text(_MEANINGS)
 
 # Two prices in one sentence are no formula.
-_MATH_OR_DOLLAR = re.compile(r"(?<!\\)\$(?:([^$]{1,500})(?<![\\ ])\$(?!\d+[^$]*$)|([^$ ]{1,500})\$)?")
+_MATH_OR_DOLLAR = re.compile(
+    r"(?<!\\)\$(?:([^$]{1,500})(?<![\\ ])\$(?!\d+[^$]*$)|([^$ ]{1,500})\$)?"
+)
 
 
 def text_to_tagged(latex: str) -> str:

@@ -8,7 +8,9 @@ from matsci.formats.base import Source
 from matsci.formats.papers import columns
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
-_PROLOGUE = re.compile(r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*(?:\[.*?\]\s*)?>)*+", re.I | re.S)
+_PROLOGUE = re.compile(
+    r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*(?:\[.*?\]\s*)?>)*+", re.I | re.S
+)
 _HTML_ROOTS = {"html", "head", "body", "meta", "title", "div", "p", "h1", "h2", "section", "main"}
 
 
@@ -82,7 +84,12 @@ def is_table(source: Source) -> bool:
     if suffix == ".tsv" and len(header) == 1:
         return "text" in found
     is_even = sum(len(row) >= len(header) for row in body) > 0.8 * len(body)
-    return len(header) > 1 and is_even and has_phrases and (len(found) > 1 or "text" in found and index == 0)
+    return (
+        len(header) > 1
+        and is_even
+        and has_phrases
+        and (len(found) > 1 or "text" in found and index == 0)
+    )
 
 
 def _head(source: Source) -> str:
@@ -109,6 +116,8 @@ def _holds(source: Source, part: str, stream: str) -> bool:
     if not (part and is_office_file(source)):
         return False
     try:
-        return any(name.startswith(part) for name in zipfile.ZipFile(io.BytesIO(source.data)).namelist())
+        return any(
+            name.startswith(part) for name in zipfile.ZipFile(io.BytesIO(source.data)).namelist()
+        )
     except zipfile.BadZipFile:
         return False

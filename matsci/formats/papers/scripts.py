@@ -115,10 +115,14 @@ def _is_citation(mark: str, before: str, after: str) -> bool:
         return mark[0] == "[" or bool(re.search(r"\d\W+\d", mark))
     if after[:1].isalpha() or not re.search(r"[^\s(\[/–-]$", before):
         return False  # An isotope, or one of several units in a row.
-    if re.search(r"(?:[.,;:%”\"]|[A-Za-z)]\d+|pH \d+|[a-zA-Z]{4}(?<!inch)(?<!meter)(?<!metre))$", before):
+    if re.search(
+        r"(?:[.,;:%”\"]|[A-Za-z)]\d+|pH \d+|[a-zA-Z]{4}(?<!inch)(?<!meter)(?<!metre))$", before
+    ):
         return True
     # Units have small powers. Only 2 and lone symbols, as in 3d¹⁰, take large ones.
-    return int(mark) > 4 and not re.search(r"(?:(?<![\d.])2|(?<![A-Za-z°])(?<!\d )[a-zA-Z])$", before)
+    return int(mark) > 4 and not re.search(
+        r"(?:(?<![\d.])2|(?<![A-Za-z°])(?<!\d )[a-zA-Z])$", before
+    )
 
 
 def _citation(mark: str, before: str) -> str:
@@ -131,9 +135,13 @@ def _citation(mark: str, before: str) -> str:
 
 
 def _superscript(text: str, before: str, after: str) -> str:
-    if text in ("◦", "∘", "º") or (text in ("o", "O") and re.match(r" ?[CF]\b|$", after) and re.search(r"\d ?$", before)):
+    if text in ("◦", "∘", "º") or (
+        text in ("o", "O") and re.match(r" ?[CF]\b|$", after) and re.search(r"\d ?$", before)
+    ):
         return "°"
-    if not text.strip("®™©*∗†‡§′″'°") or (text in ("st", "nd", "rd", "th") and before[-1:].isdigit()):
+    if not text.strip("®™©*∗†‡§′″'°") or (
+        text in ("st", "nd", "rd", "th") and before[-1:].isdigit()
+    ):
         return text
     return _shifted(text, _RAISED, "^")
 

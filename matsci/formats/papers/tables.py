@@ -86,7 +86,9 @@ def _tables(source: Source) -> list[_Table]:
             tables.append(_Table(top[index][1], chain(top[index + 1 :], rows)))
     if not tables:
         raise source.error("the table is empty.")
-    return sorted(tables, key=lambda table: "text" not in columns.positions(table.header, source.columns))
+    return sorted(
+        tables, key=lambda table: "text" not in columns.positions(table.header, source.columns)
+    )
 
 
 def _delimited(source: Source) -> list[tuple[int, Row]]:
@@ -102,7 +104,9 @@ def _delimited(source: Source) -> list[tuple[int, Row]]:
             line = reader.line_num + 1  # type: ignore[attr-defined]
     except csv.Error as error:
         if "limit" in str(error):
-            raise source.error(f"a cell is too long ({error}). Is a quote left open?", line) from None
+            raise source.error(
+                f"a cell is too long ({error}). Is a quote left open?", line
+            ) from None
         if delimiter != "\t":
             raise source.error(
                 'a quote in this row is never closed, or has text after it. Write " in a cell as "".',

@@ -64,7 +64,9 @@ def _cause(error: etree.XMLSyntaxError) -> str:
     if "depth" in message:
         return _TOO_DEEP
     if re.search(r"Entity '.*' not defined|amplification|entity.*loop", message):
-        return "it uses an entity that is outside the file or too large. Write its text in its place."
+        return (
+            "it uses an entity that is outside the file or too large. Write its text in its place."
+        )
     return f"the XML is broken ({message}). Download or save it again."
 
 

@@ -51,7 +51,9 @@ def read(source: Source) -> Iterator[Document]:
             title or paper.title or first(root, "//title"),
             _meta(root, "citation_doi", "prism.doi", "dc.identifier"),
             _meta(root, "citation_publication_date", "citation_date", "citation_year", "dc.date"),
-            first(root, "//*[@rel='license']/@href", "//a/@href[contains(., 'creativecommons.org/')]"),
+            first(
+                root, "//*[@rel='license']/@href", "//a/@href[contains(., 'creativecommons.org/')]"
+            ),
         )
     )
 

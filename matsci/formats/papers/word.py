@@ -66,7 +66,9 @@ def _settle_text(body: Element) -> None:
             element.text = "-"
         elif element.tag == "sym" and re.fullmatch("[0-9A-Fa-f]{2,4}", element.get("char", "")):
             is_symbol = element.get("font") == "Symbol"
-            element.text = chr(0xF000 + int(element.get("char")[-2:], 16)) if is_symbol else "\ufffd"
+            element.text = (
+                chr(0xF000 + int(element.get("char")[-2:], 16)) if is_symbol else "\ufffd"
+            )
         elif element.tag not in ("t", "instrText"):
             element.text = None
     # In the Symbol font "mm" is stored where the reader sees "μm".
@@ -126,7 +128,9 @@ def _paragraph_role(paragraph: Element, styles: dict[str, Element]) -> Role:
     if "abstract" in name:
         return "abstract"
     # Many authors make a heading by setting a short line in bold.
-    not_bold = paragraph.xpath(".//r[normalize-space(t)][not(rPr/b[not(@val='0' or @val='false')])]")
+    not_bold = paragraph.xpath(
+        ".//r[normalize-space(t)][not(rPr/b[not(@val='0' or @val='false')])]"
+    )
     if not not_bold and 0 < len(text) < 200 and not text.endswith("."):
         is_first = not paragraph.xpath("preceding-sibling::p[normalize-space()][1]")
         return "title" if is_first else 2
