@@ -40,6 +40,10 @@ def is_usual_heading(text: str) -> bool:
     return not text[:1].islower() and bool(_USUAL_HEADINGS.fullmatch(heading_words(text)))
 
 
+def is_references(heading: str) -> bool:
+    return bool(re.fullmatch(_REFERENCES, heading_words(heading), re.IGNORECASE))
+
+
 def numbered_level(heading: str) -> int | None:
     """2 for "3.1 Synthesis"."""
     number = SECTION_NUMBER.match(heading)
@@ -73,13 +77,13 @@ class Paper:
     def heading(self, text: str, level: int = 1) -> None:
         """Start a section. With no text, only end the sections at this level and below."""
         level = numbered_level(text) or level
-        outer = [] if self._is_under(f"{_REFERENCES}|abstract") and text else self._headings
-        if self._is_under("abstract") and level > self._headings[-1][0]:
+        outer = [] if (self.in_references or self.in_abstract) and text else self._headings
+        if self.in_abstract and level > self._headings[-1][0]:
             return  # "Methods" within a structured abstract.
         self._headings = [heading for heading in outer if heading[0] < level]
         if words := heading_words(text):
             self._headings.append((level, words.capitalize() if is_usual_heading(words) else words))
-        if self._is_under(_REFERENCES):
+        if self.in_references:
             self.note_references()
 
     def note_references(self) -> None:
@@ -91,11 +95,11 @@ class Paper:
     def add_pages(self, pieces: list[tuple[str, int | None]], kind: Kind = "body") -> None:
         """Add one paragraph, given as its text on each page."""
         text = "".join(piece for piece, _ in pieces)
-        if not text or (kind == "body" and self._is_under(_REFERENCES)):
+        if not text or (kind == "body" and self.in_references):
             return
         if kind == "title":
             self.title = self.title or text
-        if kind == "body" and self._is_under("abstract"):
+        if kind == "body" and self.in_abstract:
             kind = "abstract"
         title = _TITLES.get(kind) or " / ".join(words for _, words in self._headings)
         self._length += 2 * bool(self._parts)
@@ -124,5 +128,10 @@ class Paper:
             sections=tuple(self._sections),
         )
 
-    def _is_under(self, pattern: str) -> bool:
-        return bool(self._headings and re.fullmatch(pattern, self._headings[-1][1], re.IGNORECASE))
+    @property
+    def in_references(self) -> bool:
+        return bool(self._headings) and is_references(self._headings[-1][1])
+
+    @property
+    def in_abstract(self) -> bool:
+        return bool(self._headings) and self._headings[-1][1] == "Abstract"
