@@ -19,10 +19,11 @@ _d = documents.c
 FIRST_TRAINING_AFTER = 3
 
 _HAS_GOLD = _s.gold.is_not(None)
-_BY_STATE = (
-    select(_s.state, func.count(), func.count(_s.gold))
-    .where(visible(tables.sentences))
-    .group_by(_s.import_id, _s.state)
+_t = tables.tallies.c
+_TALLIES = (
+    select(_t.split, _t.state, _t.has_gold, func.sum(_t.sentences).label("sentences"))
+    .where(_t.state != "retired", visible(tables.tallies))
+    .group_by(_t.split, _t.state, _t.has_gold)
 )
 
 
@@ -66,12 +67,12 @@ def progress(project: Project, curator: str = "") -> Progress:
     own = (revisions.c.curator == curator, revisions.c.origin == "editor")
     mine = select(func.count()).where(*own, revisions.c.status == "done")
     with project.read() as connection:
-        for state, count, with_gold in connection.execute(_BY_STATE):
+        for _, state, has_gold, count in connection.execute(_TALLIES):
             states[state] += count
-            labelled += with_gold
+            labelled += count * has_gold
         serving = models.serving_in(connection)
         return Progress(
-            sentences=states.total() - states["retired"],
+            sentences=states.total(),
             labelled=labelled,
             mine=connection.scalar(mine) or 0,
             flagged=states["unsure"],
@@ -94,9 +95,8 @@ def until_retrain(connection: Connection) -> int:
 
 
 def has_training_data(connection: Connection) -> bool:
-    trainable = (_s.state.in_(("done", "twice", "open")), _s.split == "train", _HAS_GOLD)
-    query = select(_s.id).where(*trainable, visible(tables.sentences)).limit(1)
-    return connection.scalar(query) is not None
+    tallies = connection.execute(_TALLIES).all()
+    return any(row.split == "train" and row.has_gold and row.sentences for row in tallies)
 
 
 def is_empty(project: Project) -> bool:
@@ -105,13 +105,18 @@ def is_empty(project: Project) -> bool:
 
 
 def by_split(project: Project) -> dict[Split, SplitCounts]:
-    papers = select(_d.split, func.count()).where(visible(documents)).group_by(_d.split)
-    lines = select(_s.split, func.count(), func.count(_s.gold)).group_by(_s.split)
+    papers = select(_d.split, func.count()).where(visible(documents))
     with project.read() as connection:
-        held = dict(connection.execute(papers).tuples().all())
-        rows = connection.execute(lines.where(sentences.LIVE, visible(tables.sentences)))
-        counts = {split: rest for split, *rest in rows}
-    return {split: SplitCounts(held.get(split, 0), *counts.get(split, (0, 0))) for split in SPLITS}
+        held = connection.execute(papers.group_by(_d.import_id, _d.split)).all()
+        tallies = connection.execute(_TALLIES).all()
+    return {
+        split: SplitCounts(
+            sum(count for own, count in held if own == split),
+            sum(row.sentences for row in tallies if row.split == split),
+            sum(row.sentences for row in tallies if row.split == split and row.has_gold),
+        )
+        for split in SPLITS
+    }
 
 
 def find_documents(
@@ -124,7 +129,7 @@ def find_documents(
             c.icontains(words, autoescape=True) for c in (_d.name, _d.title, _d.doi)
         )
         matches.append(name | title | doi)
-    own = select(func.count()).where(_s.document_id == _d.id, _s.state + "" != "retired")
+    own = select(func.count()).where(_s.document_id == _d.id, sentences.LIVE)
     query = select(
         *(_d.id, _d.name, _d.title, _d.doi, _d.split, _d.source),
         own.scalar_subquery(),
@@ -158,11 +163,12 @@ def sentence_at(project: Project, document: str, offset: int) -> int | None:
 
 
 def section_titles(project: Project, count: int = 40) -> list[str]:
-    """The commonest section titles."""
-    titled = select(_s.section).where(_s.section != "", visible(tables.sentences))
+    """The commonest section titles among the latest sentences."""
+    latest = select(_s.section).where(visible(tables.sentences)).order_by(_s.id.desc())
+    title = latest.limit(50_000).subquery().c.section
+    query = select(title).where(title != "").group_by(title).order_by(func.count().desc())
     with project.read() as connection:
-        query = titled.group_by(_s.section).order_by(func.count().desc()).limit(count)
-        return list(connection.scalars(query))
+        return list(connection.scalars(query.limit(count)))
 
 
 def curators(project: Project) -> list[str]:

@@ -86,7 +86,7 @@ imports = numbered(
 
 documents = numbered(
     "documents",
-    reference("import_id", "imports.id", index=True),
+    reference("import_id", "imports.id"),
     column("name", Text, unique=True),
     column("digest", Text, unique=True),
     column("split", Text),
@@ -97,6 +97,7 @@ documents = numbered(
     column("meta", Text),
     column("sections", Text),
     column("text", Text),
+    Index(None, "import_id", "split"),
 )
 
 # `state` and `gold` are derived from the revisions. `draw` is a fixed random number from 0 to 1.
@@ -117,11 +118,23 @@ sentences = numbered(
     column("section", Text),
     column("text", Text),
     Index(None, "document_id", "start"),
-    Index(None, "import_id", "state", "gold"),
+    Index(None, "import_id"),
     Index(None, "state", "split", "draw"),
     Index(None, "state", "ranking"),
 )
 Index("ix_sentences_queue", sentences.c.state, sentences.c.split, sentences.c.priority.desc())
+
+# How many sentences there are of each sort, so that counting costs the same at any size.
+# Triggers on `sentences` keep it, and nothing else writes to it.
+tallies = Table(
+    "tallies",
+    metadata,
+    column("import_id", Integer, primary_key=True),
+    column("split", Text, primary_key=True),
+    column("state", Text, primary_key=True),
+    column("has_gold", Boolean, primary_key=True),
+    column("sentences", Integer),
+)
 
 # `schema_id` says what the type names mean, and `covers` which types were looked for.
 # An import's revisions take both from their import, which knows them only when it ends.

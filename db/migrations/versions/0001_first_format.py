@@ -53,6 +53,15 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("name", name=op.f("pk_settings")),
     )
     op.create_table(
+        "tallies",
+        sa.Column("import_id", sa.Integer(), nullable=False),
+        sa.Column("split", sa.Text(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("has_gold", sa.Boolean(), nullable=False),
+        sa.Column("sentences", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("import_id", "split", "state", "has_gold", name=op.f("pk_tallies")),
+    )
+    op.create_table(
         "users",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
@@ -161,7 +170,9 @@ def upgrade() -> None:
         sa.UniqueConstraint("name", name=op.f("uq_documents_name")),
         sqlite_autoincrement=True,
     )
-    op.create_index(op.f("ix_documents_import_id"), "documents", ["import_id"], unique=False)
+    op.create_index(
+        op.f("ix_documents_import_id_split"), "documents", ["import_id", "split"], unique=False
+    )
     op.create_table(
         "evaluations",
         sa.Column("model_id", sa.Integer(), nullable=False),
@@ -215,12 +226,7 @@ def upgrade() -> None:
     op.create_index(
         op.f("ix_sentences_document_id_start"), "sentences", ["document_id", "start"], unique=False
     )
-    op.create_index(
-        op.f("ix_sentences_import_id_state_gold"),
-        "sentences",
-        ["import_id", "state", "gold"],
-        unique=False,
-    )
+    op.create_index(op.f("ix_sentences_import_id"), "sentences", ["import_id"], unique=False)
     op.create_index(
         "ix_sentences_queue",
         "sentences",
