@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from matsci.annotations import Labels
+from matsci.annotations import Labels, Span
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,3 +21,16 @@ class Prediction:
     entropy: float = 0.0
     doubts: tuple[float, ...] = ()
     relation_doubt: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """A model's view of a labelled span: the `chance` that it is exactly right, and its rival.
+
+    `other` is the likeliest different span in that place, or None where that is no span at all.
+    """
+
+    span: Span
+    chance: float
+    other: Span | None
+    other_chance: float

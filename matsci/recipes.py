@@ -5,62 +5,115 @@ from dataclasses import dataclass, replace
 
 @dataclass(frozen=True, slots=True)
 class Schedule:
-    """How long and how fast something trains.
+    """How long and how fast something trains. The rate warms up, then falls linearly to zero.
 
-    A young project gets `min_steps` however few its sentences, and `max_steps` bounds a large one.
+    `extra_steps` are added to what the epochs give, and the total is kept between `min_steps` and
+    `max_steps`: a young project needs more passes than a large one. With `keep_best`, the epoch
+    that scores best on dev is kept.
     """
 
     epochs: float
-    min_steps: int
-    max_steps: int
     batch_size: int
     rate: float
+    encoder_rate: float = 0.0
+    extra_steps: int = 0
+    min_steps: int = 1
+    max_steps: int = 10**9
+    warmup: float = 0.1
+    weight_decay: float = 0.01
+    clip: float = 1.0
+    betas: tuple[float, float] = (0.9, 0.999)
+    keep_best: bool = False
 
-    def steps(self, sentences: int) -> int:
-        wanted = self.min_steps + round(self.epochs * sentences / self.batch_size)
-        return min(wanted, self.max_steps)
+    def steps(self, items: int) -> int:
+        wanted = self.extra_steps + round(self.epochs * items / self.batch_size)
+        return min(max(wanted, self.min_steps), self.max_steps)
 
 
 @dataclass(frozen=True, slots=True)
-class Tuning:
-    """Fine-tuning of the encoder together with both heads, which learn at `schedule.rate`.
+class Part:
+    """A head, named in `matsci.nn.network`, and how it trains."""
 
-    `encoder_rate` suits a base-size encoder. A smaller one takes proportionally larger steps.
-    """
-
+    head: str
     schedule: Schedule
-    encoder_rate: float
 
 
-_TAGGER = Schedule(epochs=8, min_steps=60, max_steps=2400, batch_size=16, rate=4e-3)
-_LINKER = Schedule(epochs=8, min_steps=60, max_steps=1600, batch_size=16, rate=4e-3)
+_HEADS = Schedule(8, 16, 4e-3, extra_steps=60, max_steps=2400, clip=5.0, betas=(0.9, 0.98))
 
 
 @dataclass(frozen=True, slots=True)
 class Recipe:
-    """`tagger` and `linker` name heads in `matsci.nn.network`.
+    """The tagger trains first and the linker second. `tuning` then trains both with the encoder.
 
-    Each head first trains alone on the frozen encoder, by its own schedule.
+    A tagger whose schedule has an `encoder_rate` tunes the encoder too, and such a linker tunes a
+    copy of its own. With `vectors`, word vectors stand in for the encoder.
     """
 
     name: str
     description: str
-    tagger: str = "crf"
-    linker: str = "pairs"
-    tagger_schedule: Schedule = _TAGGER
-    linker_schedule: Schedule = _LINKER
-    tuning: Tuning | None = None
+    tagger: Part = Part("crf", _HEADS)
+    linker: Part = Part("pairs", _HEADS)
+    tuning: Schedule | None = None
+    vectors: bool = False
 
     @property
     def tunes_encoder(self) -> bool:
-        return self.tuning is not None
+        return self.tuning is not None or self.tagger.schedule.encoder_rate > 0
+
+    @property
+    def slow(self) -> bool:
+        """Whether it takes minutes or more, and so must not hold up quick retraining."""
+        return self.tunes_encoder or self.vectors or self.linker.schedule.encoder_rate > 0
 
 
-_QUICK = Recipe("quick", "Retrains in seconds, on top of an encoder that stays as it is.")
-_DEEP = replace(
-    _QUICK,
-    name="deep",
-    description="Also tunes the encoder. More accurate, but takes minutes to hours.",
-    tuning=Tuning(Schedule(4, 40, 10_000, 16, 1e-3), encoder_rate=5e-5),
-)
-RECIPES: dict[str, Recipe] = {recipe.name: recipe for recipe in (_QUICK, _DEEP)}
+_LM = Schedule(15, 16, 3e-4, 5e-5, min_steps=400, weight_decay=0.0, keep_best=True)
+_MARKER = Part("entity-marker", replace(_LM, epochs=10, batch_size=64, min_steps=200))
+_GRAPH = Part("gcn-bert", replace(_LM, epochs=10, batch_size=8, encoder_rate=3e-5))
+
+RECIPES: dict[str, Recipe] = {
+    recipe.name: recipe
+    for recipe in (
+        Recipe("quick", "Retrains in seconds, on top of an encoder that stays as it is."),
+        Recipe(
+            "deep",
+            "Also tunes the encoder. More accurate, but takes minutes to hours.",
+            tuning=Schedule(5, 16, 1e-3, 5e-5, extra_steps=40, max_steps=10_000),
+        ),
+        Recipe(
+            "lm-linear",
+            "MatSciBERT's simplest tagger: a tuned encoder and a softmax.",
+            tagger=Part("lm-linear", _LM),
+        ),
+        Recipe(
+            "lm-crf",
+            "MatSciBERT's tagger with a CRF over a tuned encoder.",
+            tagger=Part("lm-crf", _LM),
+        ),
+        Recipe(
+            "lm-crf-x",
+            "ChEMU's BERT tagger: lm-crf, with a word's later pieces labelled X.",
+            tagger=Part("lm-crf-x", _LM),
+        ),
+        Recipe(
+            "lm-bilstm-crf",
+            "MatSciBERT's tagger with two BiLSTM layers between a tuned encoder and a CRF.",
+            tagger=Part("lm-bilstm-crf", replace(_LM, min_steps=600)),
+        ),
+        Recipe(
+            "bilstm-crf",
+            "ChEMU's tagger on word vectors and characters. It needs no download.",
+            tagger=Part("bilstm-crf", Schedule(40, 16, 3e-3, min_steps=200, keep_best=True)),
+            vectors=True,
+        ),
+        Recipe(
+            "entity-marker",
+            "MatSciBERT's relation model. It reads the sentence once for each pair, so it is slow.",
+            linker=_MARKER,
+        ),
+        Recipe(
+            "gcn-bert",
+            "ChEMU's relation model, which adds a graph of words to the encoder. It is slow.",
+            linker=_GRAPH,
+        ),
+    )
+}

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from torch import Tensor
 
 from matsci.annotations import Range
 from matsci.documents import Sentence
@@ -36,7 +35,7 @@ class Example:
         """For each token, 1 if it touches the one before, plus 2 if it touches the one after."""
         edges = np.array(self.tokens)
         touches = edges[1:, 0] == edges[:-1, 1]
-        return np.pad(touches, (1, 0)) + 2 * np.pad(touches, (0, 1))
+        return np.append(0, touches) + 2 * np.append(touches, 0)
 
     def covering(self, start: int, end: int) -> slice:
         """The tokens that a range of the document overlaps."""
@@ -46,20 +45,6 @@ class Example:
     def precedes(self, other: "Example") -> bool:
         mine, theirs = self.sentence, other.sentence
         return mine.document == theirs.document and mine.position + 1 == theirs.position
-
-
-@dataclass(frozen=True)
-class Batch:
-    """Some examples, end to end: N tokens in all. `indices` say which, of a longer list."""
-
-    indices: Sequence[int]
-    examples: Sequence[Example]
-    states: Tensor  # [N, encoder width]
-    traits: Tensor  # [N, traits of a word]
-
-    @cached_property
-    def lengths(self) -> Ints:
-        return np.array([len(example.tokens) for example in self.examples])
 
 
 def by_length(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
@@ -72,3 +57,24 @@ def by_length(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
         group.append(index)
     if group:
         yield group
+
+
+def in_reading_order(sentences: Sequence[Sentence]) -> list[int]:
+    """The places of the sentences, sorted so that neighbours stand together."""
+    keys = [(sentence.document, sentence.position) for sentence in sentences]
+    return sorted(range(len(keys)), key=keys.__getitem__)
+
+
+def overlapping_runs(examples: Sequence[Example], budget: int) -> Iterator[tuple[slice, range]]:
+    """Runs of about `budget` tokens, widened so that no sentence is parted from a neighbour.
+
+    Each comes with the places within it that are its own, and no other run's.
+    """
+    start = size = 0
+    for end, example in enumerate(examples, 1):
+        size += len(example.tokens)
+        if size >= budget or end == len(examples):
+            before = start > 0 and examples[start - 1].precedes(examples[start])
+            after = end < len(examples) and example.precedes(examples[end])
+            yield slice(start - before, end + after), range(before, before + end - start)
+            start, size = end, 0

@@ -3,32 +3,32 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from torch import Tensor, nn
 
 from matsci.annotations import Span
-from matsci.nn.examples import Batch, Example
+from matsci.nn.batches import Batch
+from matsci.nn.examples import Example
+from matsci.nn.inventory import Inventory
 from matsci.nn.lattice import Floats
-from matsci.predictions import Prediction
-
-Objective = Callable[[Batch], Tensor]
-"""The loss of a batch, summed over its sentences."""
+from matsci.predictions import Doubt, Prediction
 
 Axes = Mapping[str, tuple[Sequence[Hashable], ...]]
 """For a parameter, what each index along its first axes stands for."""
 
 
 @dataclass(frozen=True)
-class Inventory:
-    """What a model has met: the types, the words' traits, and the kinds of pair that get linked.
+class Lesson:
+    """The lengths of the items that a head learns from, and their summed loss in a batch.
 
-    A kind of pair is the head's type, the tail's type, and whether they are in two sentences.
+    The items are the examples, unless the head reads nothing but the batch's `indices`.
+    `run` is how many neighbouring items it likes to see together.
     """
 
-    spans: tuple[str, ...]
-    relations: tuple[str, ...]
-    pairs: tuple[tuple[str, str, bool], ...]
-    traits: tuple[int, ...]
+    lengths: Sequence[int]
+    loss: Callable[[Batch], Tensor]
+    run: int = 1
 
 
 @dataclass(frozen=True)
@@ -44,27 +44,30 @@ class PairScores:
 
 
 class Head(nn.Module, ABC):
-    """`run` is how many neighbouring sentences the head likes to see in one batch."""
+    reads_states = True
+    """Whether it reads `Batch.states`, which can then be worked out beforehand."""
 
-    run = 1
-
-    def __init__(self, inventory: Inventory, states: int) -> None:
+    def __init__(self, inventory: Inventory, encoder: Any) -> None:
         super().__init__()
         self.inventory = inventory
 
     @abstractmethod
-    def objective(self, examples: Sequence[Example]) -> Objective:
-        """Work out the targets once. Batches then say which of these examples they hold."""
+    def lesson(self, examples: Sequence[Example]) -> Lesson:
+        """Work out the targets once. Batches then say which items they hold."""
 
-    @abstractmethod
     def axes(self) -> Axes:
         """The parameters that are laid out by the inventory, so that another can inherit them."""
+        return {}
 
 
 class Tagger(Head):
     @abstractmethod
     def tag(self, batch: Batch, types: Collection[str]) -> list[Prediction]:
         """Each sentence's spans of these types, with the tagger's own, uncalibrated chances."""
+
+    @abstractmethod
+    def doubts(self, batch: Batch) -> list[list[Doubt]]:
+        """What it makes of each sentence's own spans."""
 
 
 class Linker(Head):

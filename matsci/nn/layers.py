@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from matsci.nn.examples import Batch
+from matsci.nn.batches import Batch
 from matsci.nn.lattice import Ints, firsts
 
 _NOISE = 1 << 21
@@ -38,7 +38,7 @@ class Words(nn.Module):
     def __init__(self, states: int, traits: int, width: int, spelling: int) -> None:
         super().__init__()
         self.width = width + spelling
-        self.drop = Dropout(H["in_drop"])
+        self.drop = Dropout(0.2)
         self.project = nn.Linear(states, width)
         self.traits = nn.EmbeddingBag(traits, spelling, mode="sum", padding_idx=0)
         self.spacing = nn.Embedding(4, spelling)
@@ -49,10 +49,10 @@ class Words(nn.Module):
         traits = batch.traits
         if self.training:
             # Hidden traits teach the head what to do with a word that it has never seen.
-            traits = traits * (torch.rand(traits.shape, device=traits.device) > H["trait_drop"])
+            traits = traits * (torch.rand(traits.shape, device=traits.device) > 0.2)
         spacing = np.concatenate([example.spacing for example in batch.examples])
         spelling = self.traits(traits) + self.spacing(torch.as_tensor(spacing).to(traits))
-        return torch.cat([self.project(self.drop(batch.states)) * H["ps"], spelling * H["ss"]], 1)
+        return torch.cat([self.project(self.drop(batch.states)), spelling], 1)
 
 
 class BiLstm(nn.Module):
@@ -81,7 +81,3 @@ def with_neighbours(values: Tensor, lengths: Ints) -> Tensor:
     inner[firsts(lengths)] = 0
     mask = torch.as_tensor(inner, device=values.device)
     return torch.cat([values.roll(1, 0) * mask, values, (values * mask).roll(-1, 0)], 1)
-
-
-H = dict(in_drop=0.2, trait_drop=0.2, ps=1.0, ss=1.0, width=128, spell=48, lstm=96, drop=0.3, conv=0, floor=0.4,
-  lw=64, ls=32, ll=64, lp=96, ldrop=0.2, lfloor=0.4, efloor=0.25, second=1, ltok=1, lspan=0, wd=0.01, clip=5.0, b2=0.98, aux=0.0)

@@ -1,74 +1,73 @@
 """The default relation head: it scores every candidate pair from one pass over the sentence."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
+from matsci.nn.batches import Batch
 from matsci.nn.crf import FORBIDDEN, as_floats
-from matsci.nn.examples import Batch, Example
-from matsci.nn.heads import Axes, Inventory, Linker, Objective, PairScores
-from matsci.nn.lattice import Ints, firsts
-from matsci.nn.layers import BiLstm, Dropout, Words, H, with_neighbours
-from matsci.nn.pairs import CUES, Nodes, Pairing, Pairs
+from matsci.nn.devices import on_device
+from matsci.nn.encoders import Encoder
+from matsci.nn.examples import Example
+from matsci.nn.heads import Axes, Lesson, Linker, PairScores
+from matsci.nn.inventory import Inventory
+from matsci.nn.lattice import firsts
+from matsci.nn.layers import BiLstm, Dropout, Words
+from matsci.nn.pairs import CUES, Nodes, Pairing, Pairs, Window, windows_of
 
-Window = tuple[int, ...]
-"""One sentence, or two neighbours, by their places in a list."""
+_WIDTH = 96
 
 
 class PairLinker(Linker):
     """A batch has N tokens, S spans and P pairs, and there are C classes with "no relation"."""
 
-    run = 4
-
-    def __init__(self, inventory: Inventory, states: int) -> None:
-        super().__init__(inventory, states)
-        kinds, classes, width = len(inventory.spans) + 1, len(inventory.relations) + 1, H["lp"]
+    def __init__(self, inventory: Inventory, encoder: Encoder) -> None:
+        super().__init__(inventory, encoder)
+        kinds, classes = len(inventory.spans) + 1, len(inventory.relations) + 1
         self.pairing = Pairing(inventory)
-        self.drop = Dropout(H["ldrop"])
-        self.words = Words(states, len(inventory.traits) + 1, H["lw"], H["ls"])
+        self.drop = Dropout(0.2)
+        self.words = Words(encoder.width, len(inventory.traits) + 1, 64, 32)
         self.marks = nn.Embedding(kinds + 1, 32)
         self.kinds = nn.Embedding(kinds, 32)
-        self.context = BiLstm(self.words.width + 32, H["ll"]) if H["ltok"] else nn.Linear(3 * (self.words.width + 32), 2 * H["ll"])
-        self.span = nn.Linear(4 * H["ll"] + 32, 128)
-        self.order = BiLstm(128, 64)
-        self.ends = nn.Linear(128, 2 * width)
-        self.cues = nn.EmbeddingBag(CUES, width, mode="sum")
+        self.context = BiLstm(self.words.width + 32, 64)
+        self.ends = nn.Linear(2 * self.context.width + 32, 2 * _WIDTH)
+        self.cues = nn.EmbeddingBag(CUES, _WIDTH, mode="sum")
         nn.init.normal_(self.cues.weight, std=0.1)
-        self.guess = nn.Linear(width, classes)
-        self.rivals = nn.Parameter(torch.randn(classes, 4, width) * 0.1)
-        self.rethink = nn.Linear(width, width)
-        self.decide = nn.Linear(width, classes)
+        self.guess = nn.Linear(_WIDTH, classes)
+        self.rivals = nn.Parameter(torch.randn(classes, 4, _WIDTH) * 0.1)
+        self.rethink = nn.Linear(_WIDTH, _WIDTH)
+        self.decide = nn.Linear(_WIDTH, classes)
 
     def forward(
-        self, batch: Batch, nodes: Sequence[Nodes], windows: Sequence[Window], pairs: Sequence[Pairs]
+        self, batch: Batch, nodes: Sequence[Nodes], windows: dict[Window, Pairs]
     ) -> tuple[Tensor, Tensor]:
         """Class scores [P, C]: a first guess, and a decision that weighs each pair's rivals."""
-
-        def tensor(values: Ints) -> Tensor:
-            return torch.as_tensor(values, device=batch.states.device)
-
         counts = np.array([len(sentence.spans) for sentence in nodes])
+        pairs = windows.values()
         sizes = [len(some.heads) for some in pairs]
         offsets = np.repeat(firsts(counts)[[window[0] for window in windows]], sizes)
         heads = np.concatenate([some.heads for some in pairs]) + offsets
         tails = np.concatenate([some.tails for some in pairs]) + offsets
-        as_head, as_tail = self.ends(self.drop(self._spans(batch, nodes))).chunk(2, 1)
-        cues = self.cues(tensor(np.concatenate([some.cues for some in pairs])))
-        a, b = as_head.index_select(0, tensor(heads)), as_tail.index_select(0, tensor(tails))
-        hidden = self.drop((a + b + cues + (a * b * H["mul"] if H.get("mul") else 0)).relu())
+        as_head, as_tail = self.ends(self._spans(batch, nodes)).chunk(2, 1)
+        hidden = self.cues(on_device(np.concatenate([some.cues for some in pairs])))
+        hidden = hidden + as_head.index_select(0, on_device(heads))
+        hidden = self.drop((hidden + as_tail.index_select(0, on_device(tails))).relu())
         guess = self.guess(hidden)
-        if not H["second"]:
-            return guess, guess
         # Rivals come from the pair's own window, so no other sentence in the batch sways it.
         crosses = np.repeat([len(window) - 1 for window in windows], sizes)
-        head_slot = tensor(3 * heads + crosses * (1 + (heads < tails)))
-        tail_slot = tensor(3 * tails + crosses * (1 + (tails < heads)))
+        head_slot = on_device(3 * heads + crosses * (1 + (heads < tails)))
+        tail_slot = on_device(3 * tails + crosses * (1 + (tails < heads)))
         chances = guess.softmax(1) * (torch.arange(guess.shape[1], device=guess.device) > 0)
         empty = chances.new_zeros(3 * counts.sum(), chances.shape[1])
         out, into = empty.index_add(0, head_slot, chances), empty.index_add(0, tail_slot, chances)
-        others = [out[head_slot] - chances, into[tail_slot] - chances, into[head_slot], out[tail_slot]]
+        others = [
+            out.index_select(0, head_slot) - chances,
+            into.index_select(0, tail_slot) - chances,
+            into.index_select(0, head_slot),
+            out.index_select(0, tail_slot),
+        ]
         rivals = torch.stack(others, 2).flatten(1) @ self.rivals.flatten(0, 1)
         return guess, guess + self.decide((self.rethink(hidden) + rivals).relu())
 
@@ -78,23 +77,18 @@ class PairLinker(Linker):
         first = np.concatenate([n.first + start for n, start in zip(nodes, starts, strict=True)])
         last = np.concatenate([n.last + start for n, start in zip(nodes, starts, strict=True)])
         kinds = np.concatenate([sentence.kinds for sentence in nodes])
-        marks = np.zeros(len(batch.states), np.int64)
+        marks = np.zeros(batch.lengths.sum(), np.int64)
         for start, end, kind in zip(first, last, kinds, strict=True):
             marks[start : end + 1] = kind + 1
-        device = batch.states.device
-        marked = [self.drop(self.words(batch)), self.marks(torch.as_tensor(marks, device=device))]
-        x = torch.cat(marked, 1)
-        tokens = self.context(x, batch.lengths) if H["ltok"] else self.context(with_neighbours(x, batch.lengths)).relu()
-        edges = tokens.index_select(0, torch.as_tensor(np.stack([first, last], 1).ravel(), device=device))
-        spans = self.span(torch.cat([self.drop(edges.view(len(first), -1)), self.kinds(torch.as_tensor(kinds, device=device))], 1))
-        if H["lspan"]:
-            spans = spans + self.order(spans, np.array([len(sentence.spans) for sentence in nodes]))
-        return spans
+        marked = torch.cat([self.drop(self.words(batch)), self.marks(on_device(marks))], 1)
+        tokens = self.context(marked, batch.lengths)
+        edges = tokens.index_select(0, on_device(np.stack([first, last], 1).ravel()))
+        return torch.cat([self.drop(edges.view(len(first), -1)), self.kinds(on_device(kinds))], 1)
 
-    def objective(self, examples: Sequence[Example]) -> Objective:
+    def lesson(self, examples: Sequence[Example]) -> Lesson:
         nodes = [self.pairing.nodes(example) for example in examples]
         targets: dict[Window, tuple[Pairs, Tensor]] = {}
-        for window in _windows(examples):
+        for window in windows_of(examples):
             sentences = [nodes[index] for index in window]
             pairs = self.pairing.pairs(sentences)
             allowed = self.pairing.allowed(sentences, pairs)
@@ -104,17 +98,19 @@ class PairLinker(Linker):
         def loss(batch: Batch) -> Tensor:
             known = {
                 window: target
-                for window in _windows(batch.examples)
+                for window in windows_of(batch.examples)
                 if (target := targets.get(tuple(batch.indices[place] for place in window)))
             }
             if not known:
-                return batch.states.new_zeros(())
-            pairs, allowed = zip(*known.values(), strict=True)
-            both = torch.stack(self(batch, [nodes[i] for i in batch.indices], list(known), pairs))
-            kept = both.masked_fill(~torch.cat(allowed).to(both.device), FORBIDDEN)
+                return self.guess.bias.sum() * 0
+            windows = {window: pairs for window, (pairs, _) in known.items()}
+            both = torch.stack(self(batch, [nodes[index] for index in batch.indices], windows))
+            allowed = torch.cat([allowed for _, allowed in known.values()]).to(both.device)
+            kept = both.masked_fill(~allowed, FORBIDDEN)
             return (both.logsumexp(2) - kept.logsumexp(2)).sum() / 2
 
-        return loss
+        lengths = [len(example.tokens) for example in examples] if targets else []
+        return Lesson(lengths, loss, run=4 if any(len(window) > 1 for window in targets) else 1)
 
     def axes(self) -> Axes:
         kinds, classes = [None, *self.inventory.spans], [None, *self.inventory.relations]
@@ -127,22 +123,16 @@ class PairLinker(Linker):
 
     def score(self, batch: Batch, every_pair: bool) -> PairScores:
         nodes = [self.pairing.nodes(example) for example in batch.examples]
-        windows = list(_windows(batch.examples))
-        pairs = [self.pairing.pairs([nodes[i] for i in window], every_pair) for window in windows]
+        windows = {
+            window: self.pairing.pairs([nodes[index] for index in window], every_pair)
+            for window in windows_of(batch.examples)
+        }
         spans, sentences = [], []
-        for window, some in zip(windows, pairs, strict=True):
+        for window, some in windows.items():
             ends = [(span, index) for index in window for span in nodes[index].spans]
             for head, tail in zip(some.heads.tolist(), some.tails.tolist(), strict=True):
                 spans.append((ends[head][0], ends[tail][0]))
                 sentences.append((ends[head][1], ends[tail][1]))
         if not spans:
             return PairScores([], [], np.zeros((0, len(self.inventory.relations) + 1)))
-        scores = self(batch, nodes, windows, pairs)[1]
-        return PairScores(spans, sentences, as_floats(scores.softmax(1)))
-
-
-def _windows(examples: Sequence[Example]) -> Iterator[Window]:
-    for index, example in enumerate(examples):
-        yield (index,)
-        if index + 1 < len(examples) and example.precedes(examples[index + 1]):
-            yield index, index + 1
+        return PairScores(spans, sentences, as_floats(self(batch, nodes, windows)[1].softmax(1)))

@@ -1,6 +1,6 @@
 """Candidate pairs of spans, what lies between them, and what their labels allow."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,8 +8,11 @@ from numpy.typing import NDArray
 
 from matsci.annotations import Span
 from matsci.nn.examples import Example
-from matsci.nn.heads import Inventory
+from matsci.nn.inventory import Inventory
 from matsci.nn.lattice import Ints
+
+Window = tuple[int, ...]
+"""One sentence, or two neighbours, by their places in a list."""
 
 REACH = 40
 """Spans further apart than this many spans are never paired, so pairs grow linearly."""
@@ -78,7 +81,7 @@ class Pairing:
         left, right = np.minimum(heads, tails), np.maximum(heads, tails)
         seen = np.eye(len(self.kinds) + 1, dtype=np.int64)[kinds].cumsum(0)
         words = [word for nodes in window for word in nodes.example.words]
-        marks = np.cumsum([[word in mark for mark in _MARKS] for word in words], 0)
+        marks = np.cumsum([[word in set(mark) for mark in _MARKS] for word in words], 0)
         between = (marks[first[right]] - marks[last[left]]).T
         measures = np.stack(
             [
@@ -114,3 +117,10 @@ class Pairing:
                 row = (pairs.heads == places[link.head]) & (pairs.tails == places[link.tail])
                 gold[row, self.classes[link.label]] = True
         return np.where(gold.any(1, keepdims=True), gold, allowed)
+
+
+def windows_of(examples: Sequence[Example]) -> Iterator[Window]:
+    for index, example in enumerate(examples):
+        yield (index,)
+        if index + 1 < len(examples) and example.precedes(examples[index + 1]):
+            yield index, index + 1

@@ -1,52 +1,42 @@
-"""The default tagger: a BiLSTM and a BIO-constrained CRF over the encoder's states."""
+"""Tagging with a BIO-constrained CRF, whatever gives the scores beneath it."""
 
 from collections.abc import Collection, Sequence
+from typing import Any
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from matsci.annotations import Labels, Span
+from matsci.nn.batches import Batch
 from matsci.nn.crf import FORBIDDEN, BioCrf, as_floats, likely_spans
-from matsci.nn.examples import Batch, Example
-from matsci.nn.heads import Axes, Inventory, Objective, Tagger
+from matsci.nn.examples import Example
+from matsci.nn.heads import Lesson, Tagger
+from matsci.nn.inventory import Inventory
 from matsci.nn.lattice import Lattice, firsts, solve, two_best
-from matsci.nn.layers import BiLstm, Dropout, Words, H, with_neighbours
-from matsci.predictions import Prediction
+from matsci.predictions import Doubt, Prediction
 from matsci.text.bio import flatten
+
+_WORTH_SUGGESTING = 0.4
+_NEGLIGIBLE = 1e-3
 
 
 class CrfTagger(Tagger):
-    def __init__(self, inventory: Inventory, states: int) -> None:
-        super().__init__(inventory, states)
-        self.words = Words(states, len(inventory.traits) + 1, H["width"], H["spell"])
-        self.drop = Dropout(H["drop"])
-        self.context = nn.Linear(3 * self.words.width, 2 * H["lstm"]) if H["conv"] else BiLstm(self.words.width, H["lstm"])
+    """A subclass's `forward` takes a batch and gives emission scores [N, K]."""
+
+    def __init__(self, inventory: Inventory, encoder: Any) -> None:
+        super().__init__(inventory, encoder)
         self.crf = BioCrf(len(inventory.spans))
-        self.emit = nn.Linear(self.words.width + 2 * H["lstm"], self.crf.num_tags)
 
-    def forward(self, batch: Batch) -> Tensor:
-        """Emission scores [N, K]."""
-        words = self.drop(self.words(batch))
-        context = self.context(with_neighbours(words, batch.lengths)).relu() if H["conv"] else self.context(words, batch.lengths)
-        return self.emit(torch.cat([words * H.get("skip", 1), self.drop(context)], 1))
-
-    def objective(self, examples: Sequence[Example]) -> Objective:
+    def lesson(self, examples: Sequence[Example]) -> Lesson:
         targets = [allowed_tags(example, self.inventory.spans) for example in examples]
+        return Lesson(
+            [len(target) for target in targets],
+            lambda batch: self.loss(batch, torch.cat([targets[i] for i in batch.indices])),
+        )
 
-        def loss(batch: Batch) -> Tensor:
-            allowed = torch.cat([targets[index] for index in batch.indices])
-            return self.crf.loss(self(batch), allowed, batch.lengths)
-
-        return loss
-
-    def axes(self) -> Axes:
-        tags = ["O", *(f"{edge}-{kind}" for kind in self.inventory.spans for edge in "BI")]
-        by_tag = ("emit.weight", "emit.bias", "crf.start_transitions", "crf.end_transitions")
-        return dict.fromkeys(by_tag, (tags,)) | {
-            "crf.transitions": (tags, tags),
-            "words.traits.weight": ([None, *self.inventory.traits],),
-        }
+    def loss(self, batch: Batch, allowed: Tensor) -> Tensor:
+        return self.crf.loss(self(batch), allowed, batch.lengths)
 
     def tag(self, batch: Batch, types: Collection[str]) -> list[Prediction]:
         scores, lengths = self(batch), batch.lengths
@@ -64,27 +54,59 @@ class CrfTagger(Tagger):
         doubts = np.split(1 - lattice.marginals[np.arange(len(tags)), tags], firsts(lengths)[1:])
         return [
             Prediction(
-                Labels(tuple(sorted(spans))),
+                Labels(_without_overlaps(spans)),
                 log_probability=float(best[row]),
                 margin=max(float(np.exp(best[row]) - np.exp(second[row])), 0.0),
                 entropy=float(entropy[row]),
                 doubts=tuple(doubts[row].clip(0, 1).tolist()),
             )
-            for row, spans in enumerate(self._spans(batch, lattice))
+            for row, spans in enumerate(self._spans(batch, lattice, _WORTH_SUGGESTING))
         ]
 
-    def _spans(self, batch: Batch, lattice: Lattice) -> list[list[Span]]:
-        """The likeliest spans that do not overlap. They need fewer fixes than the best path's."""
+    def doubts(self, batch: Batch) -> list[list[Doubt]]:
+        emissions = as_floats(self.crf.with_ends(self(batch), batch.lengths))
+        lattice = solve(emissions, as_floats(self.crf.transitions), batch.lengths)
+        outside = np.split(lattice.marginals[:, 0], firsts(batch.lengths)[1:])
+        likely = self._spans(batch, lattice, _NEGLIGIBLE)
+        return [
+            [_doubt(span, example, likely[row], outside[row]) for span in own]
+            for row, example in enumerate(batch.examples)
+            for own in [flatten(example.sentence.labels.spans)]
+        ]
+
+    def _spans(self, batch: Batch, lattice: Lattice, floor: float) -> list[list[Span]]:
+        """Each sentence's spans with a chance above `floor`, the likeliest first."""
         tokens = [(row, *t) for row, example in enumerate(batch.examples) for t in example.tokens]
         found: list[list[Span]] = [[] for _ in batch.examples]
-        taken = np.array([start == end for _, start, end in tokens])
-        likely = sorted(likely_spans(lattice, H["floor"]), key=lambda span: -span[3])
-        for first, last, kind, chance in likely:
-            if not taken[first : last + 1].any():
-                taken[first : last + 1] = True
-                (row, start, _), end = tokens[first], tokens[last][2]
+        for first, last, kind, chance in sorted(likely_spans(lattice, floor), key=lambda s: -s[3]):
+            (row, start, _), end = tokens[first], tokens[last][2]
+            if start < end:
                 found[row].append(Span(start, end, self.inventory.spans[kind], confidence=chance))
         return found
+
+
+def _without_overlaps(spans: Sequence[Span]) -> tuple[Span, ...]:
+    """The likeliest spans need fewer fixes than those of the likeliest path."""
+    kept: list[Span] = []
+    taken: set[int] = set()
+    for span in spans:
+        if taken.isdisjoint(range(span.start, span.end)):
+            taken.update(range(span.start, span.end))
+            kept.append(span)
+    return tuple(sorted(kept))
+
+
+def _doubt(span: Span, example: Example, likely: Sequence[Span], outside: np.ndarray) -> Doubt:
+    place = example.covering(span.start, span.end)
+    near = [other for other in likely if other.overlaps(span.start, span.end)]
+    # An edge inside a token is the nearest that the tagger can come.
+    same = [s for s in near if (s.label, example.covering(s.start, s.end)) == (span.label, place)]
+    chance = (same[0].confidence or 0.0) if same else 0.0
+    nothing = float(outside[place].min(initial=1.0))
+    other = next((other for other in near if other not in same), None)
+    if other and other.confidence and other.confidence > nothing:
+        return Doubt(span, chance, other, other.confidence)
+    return Doubt(span, chance, None, nothing)
 
 
 def allowed_tags(example: Example, types: Sequence[str]) -> Tensor:

@@ -9,6 +9,7 @@ from functools import lru_cache
 import numpy as np
 
 from matsci.nn.lattice import Ints
+from matsci.text.normalise import normalise
 
 MAX_TRAITS = 40_000
 _ELEMENTS = (
@@ -17,13 +18,13 @@ _ELEMENTS = (
     "Dy Ho Er Tm Yb Lu Hf Ta W Re Os Ir Pt Au Hg Tl Pb Bi Th U Pu"
 )
 _ELEMENT = "|".join(sorted(_ELEMENTS.split(), key=len, reverse=True))
-_FORMULA = re.compile(rf"[(\[]?(?:(?:{_ELEMENT})[\d₀-₉.()\[\]xyzδ·•∙⋅*]*)+")
+_FORMULA = re.compile(rf"[(\[]?(?:(?:{_ELEMENT})[\d.()\[\]xyzδ·*]*)+")
 
 
 @lru_cache(maxsize=100_000)
 def traits_of(word: str) -> tuple[int, ...]:
     """A word's traits, as hashes: a saved model then holds no readable words."""
-    word = word[:60]
+    word = normalise(word[:60])
     lower = re.sub(r"\d", "0", word.lower())
     shape = "".join(
         "X" if c.isupper() else "x" if c.isalpha() else "0" if c.isdigit() else c for c in word
@@ -46,24 +47,21 @@ def traits_of(word: str) -> tuple[int, ...]:
     )
 
 
+def common_traits(words: Iterable[str], inherited: Iterable[int]) -> tuple[int, ...]:
+    counts = Counter(inherited)
+    for word, count in Counter(words).items():
+        for trait in traits_of(word):
+            counts[trait] += count
+    return tuple(trait for trait, _ in counts.most_common(MAX_TRAITS))
+
+
 class Vocabulary:
     """The traits seen in training. Row 0 stands for every other."""
 
     def __init__(self, traits: Sequence[int]) -> None:
-        self.traits = tuple(traits)
-        self._rows = {trait: row for row, trait in enumerate(traits, 1)}
-
-    @classmethod
-    def of(cls, words: Iterable[str], inherited: Iterable[int] = ()) -> "Vocabulary":
-        counts = Counter(inherited)
-        for word, count in Counter(words).items():
-            for trait in traits_of(word):
-                counts[trait] += count
-        return cls([trait for trait, _ in counts.most_common(MAX_TRAITS)])
-
-    def __len__(self) -> int:
-        return len(self.traits) + 1
+        rows = {trait: row for row, trait in enumerate(traits, 1)}
+        self._of = lru_cache(100_000)(lambda word: [rows.get(t, 0) for t in traits_of(word)])
 
     def rows(self, words: Sequence[str]) -> Ints:
         """[words, traits of a word]"""
-        return np.array([[self._rows.get(t, 0) for t in traits_of(word)] for word in words])
+        return np.array(list(map(self._of, words)))
