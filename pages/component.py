@@ -13,7 +13,7 @@ export default async (component) =>
 
 # The editor fills the window, so the page needs no room of its own around it.
 _PAGE_STYLE = """<style>
-[data-testid="stMainBlockContainer"] { padding: 4.25rem 2rem 0; }
+[data-testid="stMain"] [data-testid="stMainBlockContainer"] { padding-bottom: 0; }
 </style>"""
 
 

@@ -13,6 +13,12 @@ const styles = await Promise.all(
 /** Only one editor listens at a time, even if Streamlit never said that the last one went. */
 let mounted = null;
 
+/** The editor works on through an outage and reports it itself. Streamlit's dialog would cover it. */
+function dismissConnectionDialog() {
+  const dialog = document.querySelector("[data-testid=stDialog]");
+  if (dialog?.textContent.includes("Connection error")) dialog.querySelector("[aria-label=Close]")?.click();
+}
+
 /** @param {ShadowRoot} parent @param {"label" | "review"} mode */
 function mount(parent, mode) {
   const controller = new AbortController();
@@ -23,34 +29,30 @@ function mount(parent, mode) {
     due = true;
     queueMicrotask(() => {
       due = false;
-      if (signal.aborted) return;
-      screen.update();
-      refocus();
+      if (!signal.aborted) screen.update();
     });
   });
   const screen = new Screen(session);
   const sheet = h("style", {}, styles.join(""));
   parent.append(sheet, screen.element);
 
-  // Take the focus back whenever nothing that the curator can see holds it.
-  function refocus() {
-    const holder = document.activeElement;
-    const isLost = holder === document.body || !holder.checkVisibility({ visibilityProperty: true });
-    if (isLost) screen.element.focus({ preventScroll: true });
-  }
-
   listenToKeys(session, screen.element, signal);
   listenToPointer(session, screen.stage, signal);
   const fit = () => screen.fit();
   let width = 0;
-  const observer = new ResizeObserver(([{ contentRect }]) => {
+  const resizes = new ResizeObserver(([{ contentRect }]) => {
     if (contentRect.width !== width) requestAnimationFrame(fit);
     width = contentRect.width;
   });
-  observer.observe(screen.element);
+  resizes.observe(screen.element);
+  const dialogs = new MutationObserver(() => {
+    dismissConnectionDialog();
+    screen.refocus();
+  });
+  dialogs.observe(document.body, { childList: true, subtree: true });
   document.fonts.addEventListener("loadingdone", fit, { signal });
   addEventListener("storage", ({ key }) => key?.includes(":save:") && session.outbox?.reload(), { signal });
-  addEventListener("pagehide", () => session.shelf?.leave(), { signal });
+  addEventListener("pagehide", () => session.leave(), { signal });
   screen.fit();
   screen.element.focus({ preventScroll: true });
 
@@ -58,10 +60,12 @@ function mount(parent, mode) {
     parent, mode, session, asked: "",
     unmount() {
       controller.abort();
-      observer.disconnect();
+      resizes.disconnect();
+      dialogs.disconnect();
       session.close();
       sheet.remove();
       screen.element.remove();
+      mounted = null;
     },
   };
 }
@@ -81,8 +85,6 @@ export default function ({ parentElement, data: { mode, ...asked } }) {
     for (const name of Object.keys(asked)) address.searchParams.delete(name);
     history.replaceState(history.state, "", address);
   }
-  return () => {
-    editor.unmount();
-    if (mounted === editor) mounted = null;
-  };
+  // Streamlit also cleans up after a call that a newer one has overtaken.
+  return () => mounted === editor && !parentElement.isConnected && editor.unmount();
 }

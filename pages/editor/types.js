@@ -36,6 +36,9 @@
  *   before: Neighbour[], after: Neighbour[], opinions: Opinion[], fetched: number,
  * }} Item A sentence to label. `fetched` is when this browser asked for it.
  *
+ * @typedef {{document?: number, after?: number, skipped?: boolean}} Route Where the next sentences
+ *   come from: a paper in order from an offset, or else the ranked queue, with or without skips.
+ *
  * @typedef {"done" | "skipped" | "unsure" | "junk"} Status
  * @typedef {{id: string, sentence: number, status: Status, labels: Labels, shown: Labels, note: string}} Save
  * @typedef {{save: Save, item: Item, at: number, error?: string, stored?: number}} Entry

@@ -2,12 +2,13 @@
 
 import { COMMANDS, run } from "../state/commands.js";
 import { typeHint, typeLetter } from "../state/editing.js";
-import { adopt } from "../state/moving.js";
+import { adopt } from "../state/settling.js";
 import { slice } from "../state/words.js";
 
 /** @import {Session} from "../state/session.js" */
 
 const NAMES = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓", " ": "Space", Escape: "Esc", Delete: "Del" };
+const TYPE_AHEAD_MS = 2000;
 const isLetter = (key) => /^\p{L}$/u.test(key);
 
 /** A press as the command table writes it. Symbols count however the keyboard makes them. @param {KeyboardEvent} event */
@@ -27,18 +28,20 @@ function typed({ sheet, kinds, mode }, letter) {
   return sheet.selection ? typeLetter(sheet, kinds, letter) : "Select a word or span first: click it, or use the arrow keys.";
 }
 
-/** @param {Session} session @param {KeyboardEvent} event @returns {boolean} Whether the key meant something. */
-function press(session, event) {
+/** What a press does, if anything. @param {Session} session @param {KeyboardEvent} event */
+function actionOf(session, event) {
   const keys = chord(event);
   const command = Object.values(COMMANDS).find((each) => each.keys.includes(keys));
-  if (command) {
-    // A key that is held down must not save sentences that nobody has read.
-    if (!event.repeat || command.stepped) run(session, command, command.stepped && command.keys[0] === keys ? -1 : 1);
-    return true;
-  }
-  if (!session.sheet || !/^[\p{L}\p{N}]$/u.test(keys)) return false;
-  if (!event.repeat) session.act(() => typed(session, keys.toLowerCase()));
-  return true;
+  // A key that is held down must not save sentences that nobody has read.
+  const counts = !event.repeat || command?.stepped;
+  if (command) return () => counts && run(session, command, command.stepped && command.keys[0] === keys ? -1 : 1);
+  if (/^[\p{L}\p{N}]$/u.test(keys)) return () => counts && session.sheet && session.act(() => typed(session, keys.toLowerCase()));
+}
+
+/** Keys pressed while a sentence is fetched act once it is there, unless that took long. */
+function perform(session, action, pressed = performance.now()) {
+  if (session.busy) session.busy.then(() => perform(session, action, pressed));
+  else if (performance.now() - pressed < TYPE_AHEAD_MS) action();
 }
 
 /**
@@ -51,13 +54,15 @@ export function listenToKeys(session, editor, signal) {
   addEventListener("keydown", (event) => {
     const path = event.composedPath();
     const [target] = path;
-    const inside = path.includes(editor);
-    if (isField(target) || session.dialog) return;
+    const isControl = target.closest?.("button, a, summary, [role=option], [role^=menuitem], [role=dialog], [role=tab]");
+    if (isControl && !path.includes(editor)) return;
+    if (isField(target) || session.dialog || !editor.checkVisibility()) return;
     event.stopPropagation();
-    // Streamlit's connection dialog is hidden, but one of its buttons may hold the focus.
-    const isControl = target.matches("button, a, summary, [role=option], [role^=menuitem]") && target.checkVisibility({ visibilityProperty: true });
-    if (isControl && (!inside || ["Enter", " "].includes(event.key))) return;
-    if (press(session, event)) event.preventDefault();
+    if (isControl && ["Enter", " "].includes(event.key)) return;
+    const action = actionOf(session, event);
+    if (!action) return;
+    event.preventDefault();
+    perform(session, action);
   }, { capture: true, signal });
 
   // Seen from outside the shadow root, the editor's own fields do not look like fields.

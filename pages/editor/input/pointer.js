@@ -127,6 +127,11 @@ export function listenToPointer(session, stage, signal) {
   });
   stage.element.addEventListener("dblclick", (event) => {
     const neighbour = event.target.closest("[data-neighbour]")?.dataset.neighbour;
-    if (neighbour) session.act(() => void session.goTo(Number(neighbour)));
+    if (neighbour) return session.act(() => void session.goTo(Number(neighbour)));
+    // One word of a longer span, to nest another span in it.
+    const { span, item, draft } = session.sheet;
+    const { unit, distance } = stage.figure.nearest(tokensOf(item, ownSpans(draft)), ...stage.place(event));
+    const isPart = span && within(unit, span) && !within(span, unit);
+    if (isPart && distance === 0) session.act(() => void (session.sheet.selection = selectionOf(unit)));
   });
 }

@@ -40,7 +40,8 @@ function stepPaper(session, { item }, step) {
 }
 
 function toggleReading(session, { item }) {
-  session.read(session.queue.reading ? null : { document: item.document.id, after: item.end }, true);
+  const route = session.queue.reading ? {} : { document: item.document.id, after: item.end };
+  session.follow(route, { keepOpen: true });
 }
 
 /** @type {Record<string, Record<string, Command>>} */
@@ -109,7 +110,7 @@ export const GROUPS = {
     readAll: {
       title: "Read the paper from its start",
       keys: ["Shift+A"],
-      run: (session, { item }) => session.read({ document: item.document.id, after: 0 }),
+      run: (session, { item }) => session.follow({ document: item.document.id, after: 0 }),
     },
     mergePrevious: { title: "Merge with the sentence before", keys: ["<"], run: (session) => recut(session, "merge-previous") },
     mergeNext: { title: "Merge with the sentence after", keys: [">"], run: (session) => recut(session, "merge-next") },

@@ -42,7 +42,8 @@ export const linkKey = (labels, link) =>
 export function fromLabels(labels, checked) {
   const own = checked ? confirmed : (mark) => mark;
   return {
-    spans: labels.spans.map((span) => own({ ...span, id: span.id ?? randomId() })),
+    // An imported suggestion may come with no confidence.
+    spans: labels.spans.map((span) => own({ confidence: 1, ...span })),
     links: (labels.relations ?? []).map((link) => own({ ...link, id: randomId() })),
     refused: [],
     checked: checked && labels.relations ? ownSpans(labels).map(keyOf) : [],
@@ -82,15 +83,16 @@ export function distinct(links) {
 
 /**
  * Add a span, or change the one with its id. It takes the place, and the relations, of any
- * suggestion that it plainly corrects: one of the same type or extent, or one that it cuts across.
- * Other overlapping spans stay, nested.
+ * suggestion that it plainly corrects: one of the same type or extent, one that it cuts across,
+ * or one that it has been stretched over. Other overlapping spans stay, nested.
  * @param {Draft} draft @param {Span} span
  */
 export function putSpan(draft, span) {
   const old = spanOf(draft, span.id);
   const moved = !old || old.start !== span.start || old.end !== span.end;
   const corrects = (other) =>
-    overlaps(other, span) && (other.label === span.label || within(other, span) === within(span, other));
+    overlaps(other, span) &&
+    (other.label === span.label || within(other, span) === within(span, other) || (old && !overlaps(other, old)));
   const others = draft.spans.filter((other) => other !== old);
   return others
     .filter((other) => keyOf(other) === keyOf(span) || (moved && isSuggestion(other) && corrects(other)))

@@ -54,7 +54,7 @@ export function typeLetter(sheet, kinds, letter) {
   const keyed = (all) => all.find(({ key }) => key === letter);
   const offered = choices(sheet, kinds);
   const kind = keyed(offered) ?? matching(offered, letter)[0] ?? keyed(sheet.link ? kinds.relations : []);
-  const problem = kind ? setType(sheet, kinds, kind.name) : `No type here has the key ${letter.toUpperCase()}.`;
+  const problem = kind ? setType(sheet, kinds, kind.name) : `No type here has the key ${letter}.`;
   sheet.typing = sheet.draft === draft ? null : { text: letter, at, result: sheet.selection };
   return problem;
 }

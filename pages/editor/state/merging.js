@@ -42,7 +42,7 @@ export function withSuggestions(draft, suggested, sentence) {
  * Follow the save of another sentence: its spans as anchors, and its relations into this one.
  * @param {Draft} draft @param {Entry} entry @param {Range} sentence @returns {Draft}
  */
-export function afterNeighbour(draft, { save, item }, sentence) {
+function afterNeighbour(draft, { save, item }, sentence) {
   const keys = (labels) => new Set(labels.relations?.map((link) => linkKey(labels, link)));
   const [shown, saved] = [keys(save.shown), keys(save.labels)];
   const isRemoved = (key) => shown.has(key) && !saved.has(key);
@@ -60,14 +60,14 @@ export function afterNeighbour(draft, { save, item }, sentence) {
   const nearest = (span) =>
     ownSpans(next).find((own) => keyOf(own) === keyOf(span)) ?? ownSpans(next).find((own) => overlaps(own, span));
   const ends = save.labels.spans.map((span) => ({ ...(nearest(span) ?? span), id: span.id }));
-  const reaching = save.labels.relations.filter((link) =>
+  const reaching = (save.labels.relations ?? []).filter((link) =>
     ends.some((span) => touches(link, span.id) && within(span, sentence)),
   );
   return graft(next, { spans: ends }, reaching, sentence);
 }
 
 /** The saves that the server had not stored when it built an item. @param {Item} item @param {Entry[]} entries */
-export const missedBy = (item, entries) =>
+const missedBy = (item, entries) =>
   entries.filter(
     (entry) =>
       entry.item.document.id === item.document.id &&
@@ -77,7 +77,7 @@ export const missedBy = (item, entries) =>
   );
 
 /** An item as the server would build it after this save. @param {Item} item @param {Entry} entry @returns {Item} */
-export function patched(item, entry) {
+function patched(item, entry) {
   const { save } = entry;
   if (save.sentence === item.id) {
     return { ...item, labels: save.labels, origin: "saved", state: save.status, note: save.note, parent: save.id };
@@ -87,6 +87,19 @@ export function patched(item, entry) {
     neighbour.id === save.sentence ? { ...neighbour, checked: true, spans: ownSpans(save.labels) } : neighbour;
   const labels = toLabels(afterNeighbour(fromLabels(item.labels, false), entry, item));
   return { ...item, labels, before: item.before.map(update), after: item.after.map(update) };
+}
+
+/**
+ * An item, and the draft made from it, brought up to date with this browser's saves.
+ * @param {{item: Item, draft?: Draft}} fetched @param {Entry[]} entries
+ */
+export function caughtUp({ item, draft }, entries) {
+  for (const entry of missedBy(item, entries)) {
+    const { sentence, status } = entry.save;
+    item = patched(item, entry);
+    if (draft && sentence !== item.id && status === "done") draft = afterNeighbour(draft, entry, item);
+  }
+  return { item, draft };
 }
 
 /**

@@ -5,7 +5,7 @@ import { carriedOver } from "./merging.js";
 import { Refusal } from "./server.js";
 import { Sheet } from "./sheet.js";
 
-/** @import {Entry, Opinion} from "../types.js" */
+/** @import {Entry} from "../types.js" */
 /** @import {Session} from "./session.js" */
 
 /** This curator's latest saves, newest first, those still on their way included. @param {Session} session */
@@ -45,11 +45,6 @@ export function reopen(session, { save, item, error }) {
   });
 }
 
-/** @param {Sheet} sheet @param {Opinion} opinion */
-export function adopt(sheet, opinion) {
-  sheet.edit(fromLabels(opinion.labels, true), null);
-}
-
 /** @param {Session} session @param {"merge-next" | "merge-previous" | "split"} action */
 export function recut(session, action) {
   const { item, draft, range } = session.sheet;
@@ -62,9 +57,9 @@ export function recut(session, action) {
     await session.outbox.flush();
     if (session.outbox.waiting.length) throw new Error("Merging and splitting need the server, which cannot be reached.");
     const fetched = Date.now();
-    const { items, retired } = await session.server.call("recut", { sentence: item.id, action, at });
+    const { items, retired } = await session.server.call("recut", { sentence: item.id, action, at, mode: session.mode });
     // A neighbour that was left unfinished brings its draft along too.
-    const others = session.shelf.drafts(session.mode).filter((kept) => kept.item.id !== item.id && retired.includes(kept.item.id));
+    const others = session.unsaved.own.filter((kept) => kept.item.id !== item.id && retired.includes(kept.item.id));
     const sheets = items.map((sent) => {
       const made = { ...sent, fetched };
       const carry = (sheet, old) => new Sheet(made, carriedOver(old.draft, old.item, made, sheet.draft));
@@ -76,9 +71,10 @@ export function recut(session, action) {
       session.keep(sheet);
       session.queue.putBack(sheet.item);
     }
-    for (const id of retired) session.forget(id);
-    session.open(session.queue.take());
-    session.queue.fill(true);
+    for (const id of retired) session.unsaved.forget(id);
+    if (session.queue.reading) session.queue.route.after = items[0].end;
+    session.open(sheets[0].item);
+    session.queue.fill({ refresh: true });
     session.notice = action === "split" ? "Split. The second half comes next." : "Merged.";
   });
 }

@@ -5,14 +5,12 @@ import { Refusal } from "./server.js";
 /** @import {Entry, Item, Save} from "../types.js" */
 
 const BATCH = 25;
-const RETRY_MS = 1000;
 const REMEMBERED = 50;
 
 export class Outbox {
   /** @type {Entry[]} This tab's latest saves, oldest first, confirmed or not. */
   #recent = [];
   #sending = null;
-  #retry = 0;
 
   /** @param {import("./shelf.js").Shelf} shelf @param {import("./server.js").Server} server @param {() => void} changed */
   constructor(shelf, server, changed) {
@@ -61,11 +59,10 @@ export class Outbox {
     this.reload();
   }
 
-  /** Send what waits, one batch at a time. After a failure it tries again by itself. */
+  /** Send what waits, one batch at a time. After a failure it all waits for the next call. */
   flush() {
-    clearTimeout(this.#retry);
     this.#sending ??= this.#drain()
-      .catch(() => (this.#retry = setTimeout(() => this.flush(), RETRY_MS)))
+      .catch(() => {})
       .finally(() => (this.#sending = null));
     return this.#sending;
   }

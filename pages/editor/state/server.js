@@ -9,7 +9,7 @@ export class Server {
   /** @type {"online" | "offline" | "signed-out"} */
   link = "online";
   /** Who the editor was opened for. The server turns it away if someone else has signed in since. */
-  openedFor = "";
+  owner = "";
 
   /** @param {() => void} changed */
   constructor(changed) {
@@ -20,12 +20,7 @@ export class Server {
   async call(path, body) {
     let response, answer;
     try {
-      response = await fetch(new URL(`../../api/editor/${path}`, import.meta.url), {
-        method: body ? "POST" : "GET",
-        headers: { "Content-Type": "application/json", "X-Opened-For": this.openedFor },
-        body: body && JSON.stringify(body),
-        signal: AbortSignal.timeout(TIMEOUT_MS),
-      });
+      response = await this.#fetch(path, body, { signal: AbortSignal.timeout(TIMEOUT_MS) });
       answer = await response.text();
     } catch {
       this.#setLink("offline");
@@ -37,6 +32,22 @@ export class Server {
     const isJson = response.headers.get("Content-Type")?.includes("json");
     const reason = (isJson && JSON.parse(answer).error) || `The server answered ${response.status}.`;
     throw refused ? new Refusal(reason) : new Error(reason);
+  }
+
+  /** A last word, which goes out even as the page closes. */
+  tell(path, body) {
+    this.#fetch(path, body, { keepalive: true }).catch(() => {});
+  }
+
+  #fetch(path, body, options) {
+    const address = new URL(`../../api/editor/${path}`, import.meta.url);
+    if (this.owner) address.searchParams.set("owner", this.owner);
+    return fetch(address, {
+      method: body ? "POST" : "GET",
+      headers: { "Content-Type": "application/json" },
+      body: body && JSON.stringify(body),
+      ...options,
+    });
   }
 
   #setLink(link) {

@@ -1,19 +1,22 @@
 /** One curator's sitting: which sentence is open, and how the next one comes. */
 
-import { confirmed, fromLabels, randomId, toLabels } from "./draft.js";
 import { Kinds } from "./kinds.js";
-import { afterNeighbour, missedBy, patched } from "./merging.js";
+import { caughtUp } from "./merging.js";
 import { Outbox } from "./outbox.js";
 import { Queue } from "./queue.js";
 import { Refusal, Server } from "./server.js";
 import { Sheet } from "./sheet.js";
 import { Shelf, tab } from "./shelf.js";
 import { Suggester } from "./suggester.js";
+import { Unsaved } from "./unsaved.js";
 
-/** @import {Item, Status} from "../types.js" */
+/** @import {Item, Route, Status} from "../types.js" */
 
-const POLL_MS = 3000;
-const FULL = "This browser's storage is full, so your work cannot be kept safe. Free some, then try again.";
+const POLL_MS = 2000;
+const RETRY_MS = 1000;
+// The longest that Enter waits for the next sentence to learn from a correction.
+const CORRECTION_MS = 1500;
+const FULL = "This browser's storage is full, so your work cannot be kept safe. Free some first.";
 
 export class Session {
   /** @type {?Sheet} */
@@ -21,62 +24,72 @@ export class Session {
   /** @type {?Kinds} Null until the server has first answered. */
   kinds = null;
   progress = null;
-  /** When this tab saw a new model take over. */
-  modelSince = 0;
+  /** When this tab last saw a model rank the queue. */
+  rankedAt = 0;
   /** @type {?{name: string}} The open dialog, and what it shows. */
   dialog = null;
   notice = "";
   showTags = false;
   /** @type {?string} What is typed in the search for a type, while it is open. */
   search = null;
-  /** While another sentence is being fetched, keys must not act on this one. */
-  busy = false;
+  /** @type {?Promise<void>} While another sentence is fetched, nothing may act on this one. */
+  busy = null;
   /** @type {?number[]} The sentences saved so far, newest first, once they have been asked for. */
   trail = null;
+  /** @type {{words: string[], at: number}[]} What the latest saves corrected, and when. */
+  #corrections = [];
   #timer = 0;
   #closed = false;
   #asked = null;
 
-  /** @param {"label" | "review"} mode @param {() => void} changed Called after any change of state. */
+  /** @param {"label" | "review"} mode @param {() => void} changed Called after any change. */
   constructor(mode, changed) {
     this.mode = mode;
     this.changed = changed;
     this.server = new Server(changed);
-    this.queue = new Queue(this.server, mode, () => this.#situation(), (answer) => this.#answered(answer));
+    this.queue = new Queue(this.server, () => this.#situation(), (answer) => this.#answered(answer));
     this.suggester = new Suggester(this);
   }
 
   /** Start, or turn to what the address asks for. @param {{sentence: ?number, document: ?number}} asked */
-  async begin(asked) {
+  begin(asked) {
     this.#asked = asked;
-    await this.#poll();
+    this.#poll();
   }
 
   close() {
     this.#closed = true;
     clearTimeout(this.#timer);
-    this.shelf?.leave();
+    this.leave();
+  }
+
+  /** Let other tabs have this one's drafts, and other curators the sentences that it fetched. */
+  leave() {
+    if (!this.shelf) return;
+    this.shelf.leave();
+    this.server.tell("next", { tab, count: 0, exclude: this.#unsent() });
   }
 
   async #poll() {
     try {
       if (!this.kinds) await this.#start();
+      if (this.#closed) return;
       this.shelf.arrive();
       if (this.#asked) await this.#follow(this.#asked);
-      await this.outbox.flush();
       await this.queue.fill();
-      this.suggester.follow();
     } catch (error) {
       if (this.server.link === "online") this.say(error.message);
     }
     clearTimeout(this.#timer);
-    if (!this.#closed) this.#timer = setTimeout(() => this.#poll(), this.server.link === "online" ? POLL_MS : 1000);
+    const pause = this.server.link === "online" ? POLL_MS : RETRY_MS;
+    if (!this.#closed) this.#timer = setTimeout(() => this.#poll(), pause);
   }
 
   async #start() {
-    const { project, curator, schema, likely, progress } = await this.server.call("start");
-    this.server.openedFor = `${project}:${curator.id}`;
-    this.shelf ??= new Shelf(this.server.openedFor);
+    const { owner, schema, likely, progress } = await this.server.call("start");
+    this.server.owner = owner;
+    this.shelf ??= new Shelf(owner);
+    this.unsaved ??= new Unsaved(this.shelf, this.mode);
     this.outbox ??= new Outbox(this.shelf, this.server, this.changed);
     this.kinds = new Kinds(schema, likely, this.shelf.get("keys") ?? {});
     this.shelf.put("keys", this.kinds.keys);
@@ -86,28 +99,43 @@ export class Session {
 
   async #follow({ sentence, document }) {
     this.#asked = null;
-    const reading = JSON.parse(sessionStorage.getItem(`${this.shelf.prefix}reading:${this.mode}`));
     if (sentence != null) await this.goTo(sentence);
-    else if (document != null) this.read({ document, after: 0 });
-    else if (!this.sheet) this.read(reading);
+    else if (document != null) this.follow({ document, after: 0 });
+    else if (!this.sheet) this.follow(JSON.parse(sessionStorage.getItem(this.#routeKey)) ?? {});
   }
 
-  #situation() {
-    const { sheet } = this;
-    const held = this.outbox.entries.map((entry) => entry.save.sentence);
-    held.push(...this.shelf.all(`draft:${this.mode}`).map((kept) => kept.item.id));
-    if (!sheet) return { held };
-    const draft = { sentence: sheet.item.id, labels: toLabels(sheet.draft), shown: sheet.item.labels };
-    return { held: [...held, sheet.item.id], draft: sheet.edited ? draft : undefined };
+  get #routeKey() {
+    return `${this.shelf.prefix}route:${this.mode}`;
+  }
+
+  /** A reload carries on along the same route, at the open sentence. */
+  #rememberRoute() {
+    const { sheet, queue } = this;
+    const isOnRoute = sheet && sheet.item.document.id === queue.route.document;
+    const route = isOnRoute ? { ...queue.route, after: sheet.item.start } : queue.route;
+    sessionStorage.setItem(this.#routeKey, JSON.stringify(route));
+  }
+
+  #unsent() {
+    return [...this.outbox.entries.map((entry) => entry.save.sentence), ...this.unsaved.unfinished];
+  }
+
+  /** Saves go first, so that whatever the server builds next has learnt from them. */
+  async #situation() {
+    await this.outbox.flush();
+    const { sheet, mode } = this;
+    if (!sheet) return { mode, exclude: this.#unsent() };
+    const { item, labels, edited } = sheet;
+    const draft = edited ? { sentence: item.id, labels, shown: item.labels } : undefined;
+    return { mode, exclude: [...this.#unsent(), item.id], draft };
   }
 
   #answered({ progress, schema }) {
-    const newModel = progress.model !== this.progress.model;
-    if (newModel) this.modelSince = Date.now();
+    if (progress.model != null && progress.ranking !== this.progress.ranking) this.rankedAt = Date.now();
     // A new model comes with new gold, and so with new counts of the likely relation types.
-    if (newModel || schema !== this.kinds.version) this.#start().catch(() => {});
+    if (progress.model !== this.progress.model || schema !== this.kinds.version) this.#start().catch(() => {});
     this.progress = progress;
-    if (!this.sheet && !this.busy) this.advance();
+    if (!this.sheet && !this.busy && !this.#closed) this.advance();
     this.changed();
   }
 
@@ -117,7 +145,7 @@ export class Session {
     this.changed();
   }
 
-  /** Do something that the curator asked for. It may return a line to tell them. @param {() => any} action */
+  /** Do what the curator asked for. It may return a line to tell them. @param {() => any} action */
   act(action) {
     if (this.busy || !this.kinds) return;
     const { sheet } = this;
@@ -133,60 +161,35 @@ export class Session {
     this.changed();
   }
 
-  /** Wait for the server with the keys held off. @param {() => Promise<void>} work */
-  async waitFor(work) {
-    this.busy = true;
-    try {
-      await work();
-    } catch (error) {
-      this.notice = error.message;
-    }
-    this.busy = false;
-    this.changed();
+  /** Wait for the server with the keys held off. @param {() => Promise<any>} work */
+  waitFor(work) {
+    this.busy = work()
+      .catch((error) => (this.notice = error.message))
+      .finally(() => {
+        this.busy = null;
+        this.changed();
+      });
+    return this.busy;
   }
 
-  /** Put a draft where a reload or a crash cannot take it. @param {Sheet} sheet */
+  /** @param {Sheet} sheet */
   keep(sheet) {
-    const { item, draft, seconds, replaces } = sheet;
-    if (!sheet.edited) this.forget(item.id);
-    else if (!this.shelf.put(this.#draftKey(item.id), { item, draft, seconds, replaces, tab, at: Date.now() })) this.notice = FULL;
+    if (!this.unsaved.keep(sheet)) this.notice = FULL;
   }
 
-  /** @param {number} sentence */
-  forget(sentence) {
-    for (const kept of this.shelf.drafts(this.mode)) {
-      if (kept.item.id === sentence) this.shelf.remove(this.#draftKey(sentence, kept.tab));
-    }
-  }
-
-  #draftKey(sentence, owner = tab) {
-    return `draft:${this.mode}:${owner}:${sentence}`;
-  }
-
-  /** Open an item, with any draft that waits for it and any save that it has missed. @param {Item} item */
+  /** Open an item, with any draft that waits for it and any save that it missed. @param {Item} item */
   open(item) {
-    const left = this.sheet;
-    if (left && left.item.id !== item.id && !left.edited && left.item.origin !== "saved" && !this.queue.reading) {
-      this.queue.putBack(left.item);
-    }
-    this.queue.drop([item.id]);
-    const kept = this.shelf.drafts(this.mode).find((each) => each.item.id === item.id);
-    let draft = kept?.draft;
-    item = kept?.item ?? item;
-    for (const entry of missedBy(item, this.outbox.known)) {
-      item = patched(item, entry);
-      if (draft && entry.save.sentence !== item.id && entry.save.status === "done") draft = afterNeighbour(draft, entry, item);
-    }
-    this.sheet = new Sheet(item, draft);
+    const { sheet: left, queue } = this;
+    if (left && !left.edited && left.item.origin !== "saved" && !queue.reading) queue.putBack(left.item);
+    queue.drop([item.id]);
+    const kept = this.unsaved.own.find((each) => each.item.id === item.id);
+    const current = caughtUp(kept ?? { item }, this.outbox.known);
+    this.sheet = new Sheet(current.item, current.draft);
     if (kept) {
       Object.assign(this.sheet, { seconds: kept.seconds, replaces: kept.replaces });
-      this.sheet.past.push({ draft: fromLabels(item.labels, item.origin === "saved"), selection: null });
-      this.forget(item.id);
       this.keep(this.sheet);
     }
-    const { reading } = this.queue;
-    const place = reading?.document === item.document.id ? { ...reading, after: item.start } : reading;
-    sessionStorage.setItem(`${this.shelf.prefix}reading:${this.mode}`, JSON.stringify(place));
+    this.#rememberRoute();
     this.suggester.follow();
   }
 
@@ -194,21 +197,23 @@ export class Session {
   advance() {
     this.sheet = null;
     const { queue } = this;
-    const isHere = ({ item }) => !queue.reading || item.document.id === queue.reading.document;
-    const item = this.shelf.drafts(this.mode).find(isHere)?.item ?? queue.take();
-    if (item) this.open(item);
-    else if (queue.reading && queue.exhausted) {
-      this.read(null);
-      this.notice = "That was the end of the paper. Back to the ranked queue.";
+    const isDue = ({ item, skipped }) => !skipped && (!queue.reading || item.document.id === queue.route.document);
+    const unfinished = this.unsaved.own.find(isDue)?.item;
+    const item = unfinished ?? queue.items[0];
+    if (item) {
+      if (queue.reading && !unfinished) queue.route.after = item.end;
+      this.open(item);
+    } else if (queue.reading && queue.exhausted) {
+      this.follow({});
+      this.notice = "That was the end of the paper. Back to the queue.";
     }
   }
 
-  /** Read a paper in order, or with null go back to the queue. @param {?{document: number, after: number}} reading */
-  read(reading, keepOpen = false) {
-    this.queue.read(reading);
-    const place = reading && keepOpen ? { ...reading, after: this.sheet.item.start } : reading;
-    sessionStorage.setItem(`${this.shelf.prefix}reading:${this.mode}`, JSON.stringify(place));
+  /** Take the next sentences from another route. @param {Route} route */
+  follow(route, { keepOpen = false } = {}) {
+    this.queue.follow(route);
     if (!keepOpen) this.advance();
+    this.#rememberRoute();
     this.queue.fill();
   }
 
@@ -229,35 +234,39 @@ export class Session {
     return this.waitFor(async () => {
       const item = await this.fetchItem(sentence);
       this.open(item);
-      const { reading } = this.queue;
-      if (reading?.document === item.document.id) this.read({ ...reading, after: item.end }, true);
+      const { document } = this.queue.route;
+      if (document === item.document.id) this.follow({ document, after: item.end }, { keepOpen: true });
     });
   }
 
   /** Save what is on screen and move on. @param {Status} status */
   save(status, note = this.sheet.item.note) {
-    const { item, draft, seconds, replaces } = this.sheet;
-    const { spans, relations } = toLabels(draft);
-    const save = {
-      id: randomId(),
-      sentence: item.id,
-      parent: item.parent,
-      schema: this.kinds.version === item.schema || !this.sheet.edited ? item.schema : this.kinds.version,
-      status,
-      labels: { spans: spans.map(confirmed), relations: relations.map(confirmed) },
-      shown: item.labels,
-      model: item.model,
-      seconds,
-      reason: item.reason,
-      note: note.toWellFormed(),
-      settles: this.mode === "review",
-    };
+    const { sheet, queue } = this;
+    const { item, replaces } = sheet;
+    // Edits are in today's type names, and an untouched sentence in those that it came with.
+    const schema = sheet.edited ? this.kinds.version : item.schema;
+    const save = { ...sheet.toSave(status, note), schema, settles: this.mode === "review" };
     if (!this.outbox.add(save, item)) return FULL;
-    if (replaces) this.outbox.discard(replaces);
-    this.forget(item.id);
+    if (replaces && status !== "skipped") this.outbox.discard(replaces);
+    this.outbox.flush();
+    if (status === "skipped") this.unsaved.keep(sheet, true);
+    else this.unsaved.forget(item.id);
     this.trail = null;
-    this.advance();
-    if (this.queue.items.length < 2) this.queue.fill();
-    this.outbox.flush().then(() => this.queue.fill(true));
+    if (status === "done" && sheet.edited) {
+      this.#corrections = [...this.#corrections.slice(-20), { words: sheet.correctedWords, at: sheet.spansEditedAt }];
+    }
+    if (!this.#missesCorrection(queue.items[0]) || this.server.link !== "online") {
+      this.advance();
+      queue.fill({ refresh: true });
+      return;
+    }
+    const patience = new Promise((resolve) => setTimeout(resolve, CORRECTION_MS));
+    this.waitFor(() => Promise.race([queue.fill({ refresh: true }), patience]).then(() => this.advance()));
+  }
+
+  /** Whether an item holds words that were corrected after it was fetched. @param {Item} [item] */
+  #missesCorrection(item) {
+    const holds = (words) => item.text.toLowerCase().includes(words.toLowerCase());
+    return item?.origin === "suggested" && this.#corrections.some(({ words, at }) => item.fetched <= at && words.some(holds));
   }
 }

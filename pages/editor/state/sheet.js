@@ -1,9 +1,10 @@
 /** The open sentence: its draft, what is selected, and the way back through the edits. */
 
-import { fromLabels, keyOf, linkKey, ownSpans, spanOf, toLabels } from "./draft.js";
+import { confirmed, fromLabels, keyOf, linkKey, ownSpans, randomId, signature, spanOf, toLabels } from "./draft.js";
 import { withSuggestions } from "./merging.js";
+import { wordsOf } from "./words.js";
 
-/** @import {Draft, Item, Labels, Link, Range, Selection, Span} from "../types.js" */
+/** @import {Draft, Item, Labels, Link, Range, Selection, Span, Status} from "../types.js" */
 
 // A longer pause is a break, and does not count as time spent on the sentence.
 const IDLE_SECONDS = 60;
@@ -23,6 +24,7 @@ export class Sheet {
   /** @type {?string} The rejected save that this sheet was reopened from. */
   replaces = null;
   seconds = 0;
+  spansEditedAt = Date.now();
   past = [];
   future = [];
   #active = performance.now();
@@ -30,12 +32,25 @@ export class Sheet {
   /** @param {Item} item @param {Draft} [draft] */
   constructor(item, draft) {
     this.item = item;
-    this.draft = draft ?? fromLabels(item.labels, item.origin === "saved");
+    this.draft = fromLabels(item.labels, item.origin === "saved");
+    if (draft) this.edit(draft);
+  }
+
+  get labels() {
+    return toLabels(this.draft);
   }
 
   /** Whether the draft differs from what the sentence opened with. */
   get edited() {
-    return content(toLabels(this.draft)) !== content(this.item.labels);
+    return content(this.labels) !== content(this.item.labels);
+  }
+
+  /** The words of each span that the curator has added or taken away. */
+  get correctedWords() {
+    const [before, after] = [this.item.labels, this.draft].map(ownSpans);
+    const notIn = (others) => (span) => !others.some((other) => keyOf(other) === keyOf(span));
+    const changed = [...before.filter(notIn(after)), ...after.filter(notIn(before))];
+    return changed.map((span) => wordsOf(this.item, span));
   }
 
   /** @returns {Span | undefined} */
@@ -57,7 +72,7 @@ export class Sheet {
   edit(draft, selection = this.selection) {
     this.past.push({ draft: this.draft, selection: this.selection });
     this.future = [];
-    Object.assign(this, { draft, selection });
+    this.#become({ draft, selection });
   }
 
   undo() {
@@ -71,13 +86,28 @@ export class Sheet {
   #travel(from, to) {
     if (!from.length) return;
     to.push({ draft: this.draft, selection: this.selection });
-    Object.assign(this, from.pop());
+    this.#become(from.pop());
+  }
+
+  #become({ draft, selection }) {
+    if (signature(draft) !== signature(this.draft)) this.spansEditedAt = Date.now();
+    Object.assign(this, { draft, selection });
   }
 
   /** Suggestions belong to the span edit that called for them, and are undone with it. @param {Labels} relations */
   suggest(relations) {
     this.draft = withSuggestions(this.draft, relations, this.item);
     if (this.selection?.kind === "link" && !this.link) this.selection = null;
+  }
+
+  /** What api/editor.py stores. @param {Status} status @param {string} note */
+  toSave(status, note) {
+    const { id: sentence, parent, model, reason, origin, labels: shown } = this.item;
+    const { spans, relations } = this.labels;
+    // Fixing a span in a file that had no relations does not say that there are none.
+    const isSilent = origin === "saved" && !shown.relations && !relations.length;
+    const labels = { spans: spans.map(confirmed), relations: isSilent ? undefined : relations.map(confirmed) };
+    return { id: randomId(), sentence, parent, status, labels, shown, model, reason, seconds: this.seconds, note: note.toWellFormed() };
   }
 
   /** Count the time since the curator last did something. */

@@ -55,10 +55,8 @@ export class Shelf {
     this.remove(`open:${tab}`);
   }
 
-  /** The unsaved drafts of this tab, and after them those of tabs that have gone. Newest first. */
-  drafts(mode) {
-    const isGone = (other) => Date.now() - (this.get(`open:${other}`) ?? 0) > SILENT_MS;
-    const drafts = this.all(`draft:${mode}`).reverse();
-    return [...drafts.filter((kept) => kept.tab === tab), ...drafts.filter((kept) => kept.tab !== tab && isGone(kept.tab))];
+  /** @param {string} other A tab. */
+  isOpen(other) {
+    return Date.now() - (this.get(`open:${other}`) ?? 0) < SILENT_MS;
   }
 }

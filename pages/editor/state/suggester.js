@@ -27,7 +27,7 @@ export class Suggester {
     if (this.#last.sheet === sheet && this.#last.spans === spans && !stale) return;
     const edited = this.#last.sheet === sheet;
     clearTimeout(this.#timer);
-    if (edited) this.#timer = setTimeout(() => queue.fill(true), 100);
+    if (edited) this.#timer = setTimeout(() => queue.fill({ refresh: true }), 100);
     if (stale || edited) this.#ask(sheet, spans);
     else this.#timer = setTimeout(() => this.session.sheet === sheet && this.#ask(sheet, spans), GLANCE_MS);
     this.#last = { sheet, spans };

@@ -9,6 +9,7 @@ import { h, keycap, region } from "./dom.js";
 const MOUSE = [
   ["Select words", "Click or drag"],
   ["Select characters", "Alt + drag"],
+  ["Select a word inside a span", "Double-click"],
   ["Link two spans", "Drag between them"],
   ["Select across spans", "Shift + drag"],
   ["Move an edge", "Drag its handle"],
@@ -40,7 +41,7 @@ const DIALOGS = {
   },
 
   definitions({ kinds }) {
-    const name = (kind) => h("span.type", { style: { "--type": kind.colour ?? "var(--quiet)" } }, kind.key && keycap(kind.key.toUpperCase()), kind.name);
+    const name = (kind) => h("span.type", { style: { "--type": kind.colour ?? "var(--quiet)" } }, kind.key && keycap(kind.key), kind.name);
     const list = (title, all) => all.length > 0 && table(title, all.map((kind) => [name(kind), meaning(kind)]));
     return ["Definitions", h("div.definitions", {}, list("Spans", kinds.spans), list("Relations", kinds.relations))];
   },

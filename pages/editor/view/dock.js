@@ -1,6 +1,6 @@
 /** The types and the buttons, which keep their place under the sentence. */
 
-import { isDoubtful } from "../state/draft.js";
+import { isDoubtful, ownSpans } from "../state/draft.js";
 import { choices, setType } from "../state/editing.js";
 import { matching } from "../state/kinds.js";
 import { commandButton } from "./buttons.js";
@@ -89,7 +89,7 @@ export class Dock {
   #tools() {
     const { session } = this;
     const { span, link, draft } = session.sheet;
-    const doubts = [...draft.spans, ...draft.links].filter(isDoubtful).length;
+    const doubts = [...ownSpans(draft), ...draft.links].filter(isDoubtful).length;
     return [
       span && session.kinds.relations.length > 0 && commandButton(session, "link", "Link"),
       link && commandButton(session, "reverse", "Reverse"),
@@ -113,7 +113,7 @@ export class Dock {
           onclick: () => this.#choose(kind),
           onpointermove: () => this.#hovered !== kind && this.#hover(kind),
           onpointerleave: () => this.#hover(null),
-        }, kind.key && keycap(kind.key.toUpperCase()), kind.name),
+        }, kind.key && keycap(kind.key), kind.name),
       ));
     // Both lists take up their room, so that the dock keeps its height.
     return [list(kinds.spans, !sheet.link), list(kinds.relations, Boolean(sheet.link))];

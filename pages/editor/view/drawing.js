@@ -43,9 +43,10 @@ function paths(points) {
   return { line: `M${points[0]}${corners.join("")}L${x},${back}`, arrow: `M${x},${y}L${x - 3.5},${back}H${x + 3.5}Z` };
 }
 
+/** The lines flow as one block, so that together they read as the sentence and nothing else. */
 function drawText({ pieces, rows, cards }) {
   return [...Map.groupBy(pieces, (piece) => piece.row)].map(([row, own]) =>
-    h("div.line", { style: { top: rows[row].top, "line-height": TEXT_HEIGHT } },
+    h("div.line", { style: { "margin-top": rows[row].top - (row && rows[row - 1].top + TEXT_HEIGHT), "line-height": TEXT_HEIGHT } },
       own.map((piece) =>
         h("span", {
           "data-start": piece.start,
@@ -89,9 +90,8 @@ export function draw(item, figure, kinds, fonts, live) {
       style: { left, top: y - TAG_HEIGHT / 2, width: right - left, font: fonts.tag, "line-height": TAG_HEIGHT },
     }, arc.text);
   });
+  const text = h("div.text", { "data-testid": live && "sentence", "data-sentence-id": live && item.id }, drawText(figure));
   return h("div.drawing", {
-    "data-testid": live && "sentence",
-    "data-sentence-id": live && item.id,
     style: { width: figure.width, height: figure.height, margin: `0 ${MARGIN}px`, font: fonts.text },
-  }, drawText(figure), cards, h("svg", { width: figure.width, height: figure.height, "aria-hidden": "true" }, lines), labels);
+  }, text, cards, h("svg", { width: figure.width, height: figure.height, "aria-hidden": "true" }, lines), labels);
 }

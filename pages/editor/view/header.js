@@ -73,8 +73,9 @@ export function header(session) {
 export function banners(session) {
   const rejected = () => session.outbox?.rejected ?? [];
   const hasNewModel = () => {
-    const { sheet, progress: now } = session;
-    return now?.model != null && sheet?.item.origin === "suggested" && sheet.item.model == null && !sheet.draft.spans.length && sheet.item.fetched < session.modelSince;
+    const { origin, model, fetched, labels } = session.sheet?.item ?? {};
+    const isBare = origin === "suggested" && model == null && !labels.relations?.length;
+    return isBare && fetched < session.rankedAt && !session.sheet.edited;
   };
   const inputs = () => [session.server.link, hasNewModel(), session.sheet?.replaces, ...rejected().map(({ save }) => save.id)];
   const banner = (...children) => h("div.banner", { role: "alert" }, children);
@@ -90,6 +91,6 @@ export function banners(session) {
         h("button.button", { onclick: () => session.act(() => void (session.dialog = { name: "discard", entry })) }, "Discard…"),
       ),
     ),
-    hasNewModel() && h("div.banner.news", {}, h("span", {}, "The first model is ready."), commandButton(session, "reload", "Show its suggestions")),
+    hasNewModel() && h("div.banner.news", {}, h("span", {}, "The model is ready."), commandButton(session, "reload", "Show its suggestions")),
   ]);
 }

@@ -1,7 +1,7 @@
 /** Review: each curator's labels side by side, with what they disagree on marked. */
 
 import { fromLabels, keyOf, linkKey, ownSpans } from "../state/draft.js";
-import { adopt } from "../state/moving.js";
+import { adopt, borrow } from "../state/settling.js";
 import { h, keycap, plural, region } from "./dom.js";
 import { draw, figureOf, fontsOf } from "./drawing.js";
 
@@ -29,13 +29,15 @@ export function opinions(session, metrics) {
       const drawing = draw(sheet.item, figureOf(sheet.item, drafts[index], width - BORDERS, fonts), kinds, fonts, false);
       const disputed = new Set([...claims(drafts[index])].filter(([, claim]) => !said.every((each) => each.has(claim))).map(([id]) => id));
       for (const mark of drawing.querySelectorAll("[data-span], [data-link]")) {
-        if (all.length > 1) mark.classList.add(disputed.has(mark.dataset.span ?? mark.dataset.link) ? "disputed" : "agreed");
+        const id = mark.dataset.span ?? mark.dataset.link;
+        if (all.length > 1) mark.classList.add(disputed.has(id) ? "disputed" : "agreed");
+        if (disputed.has(id)) mark.addEventListener("click", () => session.act(() => borrow(sheet, drafts[index], id)));
       }
       return h("article.opinion", { "data-testid": "opinion", style: { width } },
         h("div.actions", {},
           h("b", {}, opinion.curator),
           opinion.status !== "done" && h("span.badge", {}, opinion.status === "junk" ? "Junk" : "Unsure"),
-          h("span.quiet.spacer", {}, all.length > 1 && `${plural(disputed.size, "label")} not shared`),
+          h("span.quiet.spacer", {}, all.length > 1 && disputed.size > 0 && `${plural(disputed.size, "difference")}: click one to take it`),
           h("button.button", { onclick: () => session.act(() => adopt(sheet, opinion)) }, "Start from this", keycap(String(index + 1))),
         ),
         opinion.note && h("p.note", {}, opinion.note),

@@ -11,14 +11,16 @@ import { Stage } from "./stage.js";
 
 /** @import {Session} from "../state/session.js" */
 
+const NOTHING_LEFT = "Nothing left to label";
+
 /** Why no sentence is open, as a title and a line. @param {Session} session */
 function whyEmpty({ kinds, queue, server, progress, mode }) {
   if (server.link !== "online") return ["Waiting for the server", "The next sentence comes as soon as it answers."];
   if (!kinds || !queue.exhausted) return ["", "Loading…"];
   if (mode === "review") return ["Nothing to review", "Disagreements and flagged sentences appear here."];
-  if (!progress.sentences) return ["No text yet", "Add papers on the Corpus page, and their sentences appear here."];
-  if (progress.labelled >= progress.sentences) return ["Every sentence is labelled", "Export your work, or add more papers on the Corpus page."];
-  return ["Nothing left to label", "The other sentences are skipped, flagged, junk, or open for another curator."];
+  if (!progress.sentences) return ["No text yet", "Add papers on the Import page, and their sentences appear here."];
+  if (progress.labelled >= progress.sentences) return ["Every sentence is labelled", "Export your work, or add more papers on the Import page."];
+  return [NOTHING_LEFT, "The other sentences are skipped, flagged, junk, or open for another curator."];
 }
 
 export class Screen {
@@ -30,7 +32,9 @@ export class Screen {
     const compared = opinions(session, () => this.stage.metrics);
     const empty = region(h("div.empty", { "data-testid": "empty" }), () => [...whyEmpty(session), session.notice], () => {
       const [title, line] = whyEmpty(session);
-      return [h("h2", {}, title), h("p.quiet", {}, session.notice || line), title && session.kinds && commandButton(session, "history", "Your latest saves")];
+      const again = h("button.button", { onclick: () => session.act(() => session.follow({ skipped: true })) }, "Go through the ones you skipped");
+      const actions = h("div.actions", {}, title === NOTHING_LEFT && !session.queue.route.skipped && again, commandButton(session, "history", "Your latest saves"));
+      return [h("h2", {}, title), h("p.quiet", {}, session.notice || line), title && session.kinds && actions];
     });
     this.scroller = h("div.scroller", { tabindex: "-1" }, h("div.column", {}, compared.element, this.stage.element), list.element);
     this.work = h("div.work", {}, this.scroller, dock.element);
@@ -40,7 +44,9 @@ export class Screen {
     );
     // A click on a button leaves the focus here, so that Enter still saves.
     this.element.addEventListener("mousedown", (event) => {
-      if (event.target.closest("button") && !event.target.closest("dialog")) event.preventDefault();
+      if (!event.target.closest("button") || event.target.closest("dialog")) return;
+      event.preventDefault();
+      this.element.focus({ preventScroll: true });
     });
   }
 
@@ -55,6 +61,12 @@ export class Screen {
     if (!sheet) this.stage.sentence.element.replaceChildren();
     if (sheet !== this.shown) this.scroller.scrollTop = 0;
     this.shown = sheet;
+    this.refocus();
+  }
+
+  /** Take the focus back whenever nothing else holds it. */
+  refocus() {
+    if (document.activeElement === document.body) this.element.focus({ preventScroll: true });
   }
 
   /** Fill the window below whatever the page has put above, and measure the text again. */
