@@ -11,7 +11,9 @@ from matsci.formats.base import Source
 
 Kind = Literal["title", "abstract", "body", "caption"]
 
-SECTION_NUMBER = re.compile(r"(?:■ ?|(\d{1,2}(?:\.\d{1,2})*)(?:\. ?| \| | )|(?:[IVX]+|[A-H])\. )")
+SECTION_NUMBER = re.compile(
+    r"(?:■ ?|(\d{1,2}(?:\.\d{1,2})*)(?:\. ?(?!\d)| \| | (?![a-z]))|(?:[IVX]+|[A-H])\. (?![a-z]))"
+)
 CAPTION = re.compile(
     r"(?:Supplementary |Extended Data )?(?i:fig(?:ure)?|table|scheme|chart)\.? ?(?:S?\d+|[IVX]+\b)"
     r"(?:\.\d+)?(?: ?[.:|—–](?!\d)| (?:- |\(?a\)? )?[A-Z]|$)"
@@ -38,6 +40,11 @@ def heading_words(text: str) -> str:
 
 def is_usual_heading(text: str) -> bool:
     return not text[:1].islower() and bool(_USUAL_HEADINGS.fullmatch(heading_words(text)))
+
+
+def without_marks(title: str) -> str:
+    """A title without the signs at its end that point to footnotes."""
+    return re.sub(r"\^\([^\w()]+\)$", "", title).rstrip(" *∗⋆☆★†‡")
 
 
 def is_references(heading: str) -> bool:
@@ -71,6 +78,7 @@ class Paper:
         self.title = ""
         self._parts: list[str] = []
         self._length = 0
+        self._has_references = False
         self._sections: list[Section] = []
         self._headings: list[tuple[int, str]] = []
 
@@ -87,7 +95,8 @@ class Paper:
             self.note_references()
 
     def note_references(self) -> None:
-        self.source.notes["reference lists left out"] += 1
+        self.source.notes["reference lists left out"] += not self._has_references
+        self._has_references = True
 
     def add(self, text: str, kind: Kind = "body") -> None:
         self.add_pages([(text, None)], kind)

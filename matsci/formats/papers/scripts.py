@@ -139,6 +139,8 @@ def _superscript(text: str, before: str, after: str) -> str:
         text in ("o", "O") and re.match(r" ?[CF]\b|$", after) and re.search(r"\d ?$", before)
     ):
         return "°"
+    if text == "TM":
+        return "™"
     if not text.strip("®™©*∗†‡§′″'°") or (
         text in ("st", "nd", "rd", "th") and before[-1:].isdigit()
     ):

@@ -75,7 +75,9 @@ def usual_spacing(pages: Iterable[list[Line]]) -> dict[float, float]:
     return {size: seen.most_common(1)[0][0] for size, seen in steps.items() if seen.total() > 2}
 
 
-def find_blocks(lines: list[Line], page: int, height: float, spacing: dict[float, float]) -> list[Block]:
+def find_blocks(
+    lines: list[Line], page: int, height: float, spacing: dict[float, float]
+) -> list[Block]:
     blocks: list[Block] = []
     within_reach: list[Block] = []
     for line in sorted(lines, key=lambda line: line.baseline):
@@ -129,7 +131,9 @@ def in_reading_order(blocks: list[Block]) -> list[Block]:
     if len(blocks) > _MAX_SORTED_BLOCKS:
         return waiting
     # A file that draws straight across both columns has no order worth following.
-    if any(two.lines[1].order < one.lines[-1].order for one, two in pairwise(waiting) if two.lines[1:]):
+    if any(
+        two.lines[1].order < one.lines[-1].order for one, two in pairwise(waiting) if two.lines[1:]
+    ):
         waiting.sort(key=lambda block: block.left)
     earlier = {two: {one for one in blocks if _comes_before(one, two)} for two in blocks}
     ordered: dict[Block, None] = {}

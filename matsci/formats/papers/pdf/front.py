@@ -11,7 +11,7 @@ _IMPRINT = re.compile(
     r"©|\bCopyright\b|\w@\w+[\w.-]*\.[a-z]{2,3}\b|\bE-?mail\b|\bCorrespond(?:ing author|ence)"
     r"|\b(?:Received|Accepted|Published|Revised|Available online)\b.{0,25}\b(?:19|20)\d\d"
     r"|\b(?i:doi)\b|\bCite this\b|\bCitation:|Creative Commons|[Aa]ll rights reserved|\bISSN\b"
-    r"|contributed equally|^Downloaded|^(?i:key ?words|index terms)|Publisher.s Note"
+    r"|contributed equally|^Downloaded|Publisher.s Note"
     r"|^\W*\w?\W*(?:Department|Institute|School|College|Faculty) (?:of|for) "
 )
 _YEARS = (
@@ -22,7 +22,9 @@ _YEARS = (
 _YEAR = r"((?:19|20)\d\d)\b"
 
 
-def find_title(blocks: list[Block], body: Body, stated: str, heads: Iterable[Block]) -> Block | None:
+def find_title(
+    blocks: list[Block], body: Body, stated: str, heads: Iterable[Block]
+) -> Block | None:
     """The block that the properties name, or else the largest that is not the journal's name."""
     named = [b for b in blocks if b.page <= 2 and len(stated) > 15 and _key(b.text) == _key(stated)]
     journal = " ".join(_key(head.text) for head in heads)
@@ -40,24 +42,33 @@ def find_title(blocks: list[Block], body: Body, stated: str, heads: Iterable[Blo
 
 
 def is_imprint(text: str) -> bool:
-    """Whether a short text is an address, a date, a licence or a list of keywords."""
+    """Whether a short text is an address, a date or a licence."""
     return bool(_IMPRINT.search(text))
 
 
-def find_own_doi(blocks: list[Block], heads: list[Block], properties: Mapping[str, str]) -> str:
+def stated_doi(file: bytes, properties: Mapping[str, str]) -> str:
+    """From the file's properties, or from its XMP packet, which PDFium does not read."""
+    packet = re.search(rb"prism:doi(?:>|=.)(?:doi:)?(10\.[^<\"'\s]{1,200})", file)
+    found = map(find_doi, (*properties.values(), packet[1].decode("latin-1") if packet else ""))
+    return next(filter(None, found), "")
+
+
+def printed_doi(blocks: list[Block], heads: list[Block]) -> str:
     """A DOI in the text or in a reference is another paper's, so those are not looked at."""
     notes = [b for b in blocks if len(b.lines) < 12 and not is_reference_list(b)]
     lines = [line.text for block in (*heads, *notes) for line in block.lines]
     stated = [line for line in lines if re.match(r"(?i)\W*(?:doi|https?:|dx\.doi)", line)]
     in_margin = [block.text for block in (*heads, *blocks) if block.in_margin]
     cited = [block.text for block in notes if re.search("Cite this|Citation:|DOI:", block.text)]
-    found = map(find_doi, (*properties.values(), *in_margin, *stated, *cited))
+    found = map(find_doi, (*in_margin, *stated, *cited))
     return next(filter(None, found), "")
 
 
 def find_year(blocks: list[Block], heads: list[Block]) -> str:
     """The year of the journal's volume, or else of publication. A file's own date is neither."""
-    margins = " | ".join(b.text for b in (*heads, *blocks) if b.in_margin and "ownload" not in b.text)
+    margins = " | ".join(
+        b.text for b in (*heads, *blocks) if b.in_margin and "ownload" not in b.text
+    )
     page = " | ".join(block.text for block in blocks if not is_reference_list(block))
     searches = [(rf"\({_YEAR}\)", margins), (rf"\b{_YEAR}[,;] ?\d", margins)]
     searches += [(lead + _YEAR, page) for lead in _YEARS] + [(rf" {_YEAR}", margins)]

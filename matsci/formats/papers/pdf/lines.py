@@ -114,7 +114,9 @@ def _with_stray_scripts(pieces: list[Line]) -> list[Line]:
         if len(piece.words) > 3:
             continue
         start = bisect_left(baselines, piece.baseline - piece.size)
-        for index in range(start, min(bisect_right(baselines, piece.baseline + piece.size), start + 50)):
+        for index in range(
+            start, min(bisect_right(baselines, piece.baseline + piece.size), start + 50)
+        ):
             host = pieces[index]
             if (
                 piece.size < 0.92 * host.size
@@ -152,7 +154,9 @@ def _rejoined(pieces: list[Line]) -> list[Line]:
     for piece in pieces[1:]:
         last = lines[-1]
         gap = (piece.left - last.right) / last.size
-        is_label = len(last.words) == 1 and re.fullmatch(r"\W|[\[(]?[\dA-Z][\d.IVX]*[\]).]?", last.text)
+        is_label = len(last.words) == 1 and re.fullmatch(
+            r"\W|[\[(]?[\dA-Z][\d.IVX]*[\]).]?", last.text
+        )
         opens_column = sum(starts[round(piece.left) + step] for step in (-1, 0, 1)) > 2
         is_level = abs(piece.baseline - last.baseline) < 0.3 * last.size
         if is_level and -1 < gap < (4 if is_label else 0.85 if opens_column else 2.2):

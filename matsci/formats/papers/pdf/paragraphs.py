@@ -15,7 +15,7 @@ from matsci.formats.papers.scripts import Run, render
 
 _SENTENCE_END = re.compile(r"[.!?:][\"”’)\]]?(?: ?\[[\d, –-]+\])?$")
 _PAGE_BREAK = "\U0010fffd"
-_MAX_HEADING_LINES = 3
+MAX_HEADING_LINES = 3
 
 
 @dataclass(eq=False)
@@ -104,7 +104,8 @@ def runs_on(paragraph: Paragraph, following: Paragraph) -> bool:
     if first.text[:1].islower():
         return True
     is_full = not _has_room(last, first, max(block.right, block.left + other.right - other.left))
-    return is_full and not paragraph.is_finished and paragraph.font == following.font
+    shares_font = any(word.font == paragraph.font for word in following.words)
+    return is_full and shares_font and not paragraph.is_finished
 
 
 def lower_case_share(texts: Iterable[str]) -> float:
@@ -139,7 +140,7 @@ def _opens_paragraph(last: Line, line: Line, block: Block) -> bool:
 
 def _is_heading(lines: list[Line], following: Line, block: Block) -> bool:
     """Whether these lines, which start a paragraph, are set apart from the next as a heading."""
-    if len(lines) > _MAX_HEADING_LINES:
+    if len(lines) > MAX_HEADING_LINES:
         return False
     first, last = lines[0], lines[-1]
     if len(lines) == 1 and is_usual_heading(first.text) and _has_room(last, following, block.right):

@@ -12,7 +12,7 @@ import pypdfium2.raw as raw
 from matsci.documents import Document
 from matsci.formats.base import Source, count
 from matsci.formats.papers.limits import MAX_PAGE_CHARACTERS, MAX_PDF_PAGES
-from matsci.formats.papers.paper import Paper, describe
+from matsci.formats.papers.paper import Paper, describe, without_marks
 from matsci.formats.papers.pdf import front
 from matsci.formats.papers.pdf.blocks import (
     Block,
@@ -21,11 +21,12 @@ from matsci.formats.papers.pdf.blocks import (
     running_heads,
     usual_spacing,
 )
+from matsci.formats.papers.pdf.captions import take_captions
 from matsci.formats.papers.pdf.hyphens import Hyphens
 from matsci.formats.papers.pdf.lines import Line, find_lines
 from matsci.formats.papers.pdf.outline import Outline
 from matsci.formats.papers.pdf.paragraphs import whole
-from matsci.formats.papers.pdf.sorting import Body, is_caption, running_text
+from matsci.formats.papers.pdf.sorting import Body, running_text
 from matsci.formats.papers.pdf.words import UNREADABLE, read_words
 
 _Page = tuple[list[Line], float]
@@ -54,8 +55,8 @@ def read(source: Source) -> Iterator[Document]:
     title = front.find_title(blocks, body, properties.get("Title", ""), heads)
     paper = _paper(source, blocks, body, title)
     first = [block for block in blocks if block.page == (title or blocks[0]).page]
-    doi, year = front.find_own_doi(first, heads, properties), front.find_year(first, heads)
-    document = paper.document(describe(doi=doi, date=year))
+    doi = front.stated_doi(source.data, properties) or front.printed_doi(first, heads)
+    document = paper.document(describe(doi=doi, date=front.find_year(first, heads)))
     undefined = document.text.count(UNREADABLE)
     count(source.notes, f"characters that a PDF does not define, shown as {UNREADABLE}", undefined)
     yield document
@@ -65,11 +66,10 @@ def _paper(source: Source, blocks: list[Block], body: Body, title: Block | None)
     paper = Paper(source)
     hyphens = Hyphens(line.text for block in blocks for line in block.lines)
     if title:
-        paper.add_pages(whole(title).pages(hyphens), "title")
-    outline = Outline(paper, body, hyphens, title.page if title else 0)
+        paper.add_pages([(without_marks(whole(title).text(hyphens)), title.page)], "title")
+    outline = Outline(paper, body, hyphens, title.page if title else None)
     for page in _by_page(blocks):
-        captions = [block for block in page if is_caption(block, body)]
-        others = [block for block in page if block is not title and block not in captions]
+        captions, others = take_captions([block for block in page if block is not title], body)
         text = running_text(others, body)
         left_out = sum(len(block.lines) for block in set(others) - set(text))
         count(source.notes, "lines in figures, tables and equations left out", left_out)
@@ -91,7 +91,9 @@ def _load(source: Source) -> tuple[list[_Page], dict[str, str]]:
                 cause = f"it has {len(file):,} pages, and the limit is {MAX_PDF_PAGES:,}"
                 raise source.error(f"{cause}. Split it.")
             names = ("doi", "Subject", "Title")
-            return [_page(source, page) for page in file], {n: file.get_metadata_value(n) for n in names}
+            return [_page(source, page) for page in file], {
+                n: file.get_metadata_value(n) for n in names
+            }
     except pdfium.PdfiumError as error:
         if error.err_code == raw.FPDF_ERR_PASSWORD:
             raise source.error("it is protected by a password. Save a copy without one.") from None
@@ -102,7 +104,9 @@ def _page(source: Source, page: pdfium.PdfPage) -> _Page:
     with closing(page), closing(page.get_textpage()) as text:
         length = text.count_chars()
         if length > MAX_PAGE_CHARACTERS:
-            raise source.error(f"a page has more than the limit of {MAX_PAGE_CHARACTERS:,} characters.")
+            raise source.error(
+                f"a page has more than the limit of {MAX_PAGE_CHARACTERS:,} characters."
+            )
         # A scan's only text may be a library's stamp.
         if length < _MAX_STAMP_CHARACTERS and _is_picture(page):
             source.notes["scanned pages with no text left out"] += 1

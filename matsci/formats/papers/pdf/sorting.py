@@ -1,4 +1,4 @@
-"""What each block is: text, a caption, a reference list, or something that is left out."""
+"""What each block is: text, a reference list, or a piece of a figure, a table or an equation."""
 
 import re
 from collections import Counter
@@ -13,43 +13,53 @@ from matsci.formats.papers.pdf.paragraphs import lower_case_share
 _ENTRY = re.compile(r"(?:\[\d{1,3}\] ?|\(\d{1,3}\) |\d{1,3}[.)]? |[⁰¹²³⁴-⁹]+ ?)(?:\(?a\) ?)?[A-Z]")
 _YEAR = re.compile(r"\b(?:19|20)\d\d[a-z]?\b")
 _INITIAL = re.compile(r"(?<![\w°])(?<!\d )[A-Z]\.")
+_WORD = re.compile(r"[^\W\d_]{3}")
+_NOTE_MARK = re.compile(r"\^\(|[*∗⁎†‡§¶]")
 
 
 @dataclass(frozen=True)
 class Body:
-    """The type of the main text, and where its columns start."""
+    """The type of the main text, and where its columns start.
+
+    `types` has the font and size of all running text, such as methods in small print.
+    """
 
     font: str
     size: float
     edges: frozenset[int]
+    types: frozenset[tuple[str, float]]
 
     @classmethod
     def of(cls, blocks: list[Block]) -> "Body":
         # In a review, the references may outweigh the text.
         before = list(takewhile(lambda block: not is_references(block.lines[0].text), blocks))
         lines = [line for block in before or blocks for line in block.lines]
-        types: Counter[tuple[str, float]] = Counter()
-        for line in [line for line in lines if _is_prose(line)] or lines:
-            types[line.font, line.size] += len(line.text)
-        font, size = types.most_common(1)[0][0]
-        edges = {round(b.left) for b in blocks if same_size(size, b.size) and has_prose(b)}
-        return cls(font, size, frozenset(edges))
+        lengths: Counter[tuple[str, float]] = Counter()
+        for line in list(filter(is_prose, lines)) or lines:
+            lengths[line.font, line.size] += len(line.text)
+        font, size = lengths.most_common(1)[0][0]
+        long = [b for b in blocks if sum(map(is_prose, b.lines)) > 2 and not CAPTION.match(b.text)]
+        edges = {round(block.left) for block in long if same_size(size, block.size)}
+        types = {(block.lines[1].font, block.size) for block in long}
+        return cls(font, size, frozenset(edges), frozenset({(font, size), *types}))
 
     def starts_column(self, block: Block) -> bool:
         """Whether the block starts at a column's edge, or indented from it."""
-        near = range(round(block.left - 3.2 * self.size), round(block.left) + 2)
-        return not self.edges or not self.edges.isdisjoint(near)
+        return not self.edges or self.has_edge(block.left - 3.5 * self.size, block.left)
+
+    def has_edge(self, left: float, right: float) -> bool:
+        return any(left <= edge <= right + 2 for edge in self.edges)
+
+
+def is_prose(line: Line) -> bool:
+    if line.right - line.left < 11 * line.size:
+        return False
+    letters = sum(map(str.isalpha, line.text))
+    return letters > 0.45 * len(line.text) and lower_case_share([line.text]) > 0.5
 
 
 def has_prose(block: Block) -> bool:
-    return any(map(_is_prose, block.lines))
-
-
-def is_caption(block: Block, body: Body) -> bool:
-    found = CAPTION.match(block.text) or CAPTION.match(block.lines[0].text)
-    # A column of the text may also open with the end of "... as in Fig. 2. The".
-    is_body = same_size(body.size, block.size) and block.lines[0].words[0].font == body.font
-    return bool(found) and not (is_body and len(block.lines) > 8)
+    return any(map(is_prose, block.lines))
 
 
 def is_reference_list(block: Block) -> bool:
@@ -63,43 +73,53 @@ def is_reference_list(block: Block) -> bool:
 
 def running_text(page: list[Block], body: Body) -> list[Block]:
     """The blocks of prose and their headings, without labels in figures, cells and equations."""
-    kept = [block for block in page if _is_text(block, page, body)]
+    pieces = [block for block in page if not has_prose(block)]
+    kept = [block for block in page if _is_text(block, pieces, body)]
     # From the foot up, since a heading may stand on another heading.
     for block in sorted(set(page) - set(kept), key=lambda block: (-block.top, block.left)):
-        if is_usual_heading(block.text) or _may_be_heading(block, kept, page, body):
+        is_heading = is_usual_heading(block.text) or _may_be_heading(block, kept, body)
+        if is_heading and not _is_in_row(block, pieces, body):
             kept.append(block)
     return kept
 
 
-def _is_prose(line: Line) -> bool:
-    is_wide = line.right - line.left > 11 * line.size
-    letters = sum(map(str.isalpha, line.text))
-    return is_wide and letters > 0.5 * len(line.text) and lower_case_share([line.text]) > 0.5
-
-
-def _is_text(block: Block, page: list[Block], body: Body) -> bool:
-    if has_prose(block):
-        is_label = len(block.lines) < 3 and block.size < 0.95 * body.size
-        return not (is_label and not block.text.endswith(".") and not body.starts_column(block))
-    if not (same_size(body.size, block.size) and body.starts_column(block)):
+def _is_text(block: Block, pieces: list[Block], body: Body) -> bool:
+    text = block.text
+    if block.size < 0.96 * body.size and _NOTE_MARK.match(text):
         return False
-    has_words = bool(re.search(r"[^\W\d_]{3}|\.$", block.text))
-    is_body = any(line.font == body.font for line in block.lines)
-    return has_words and is_body and not _is_in_row(block, page, body)
+    if CAPTION.match(text) or sum(map(is_prose, block.lines)) > 2 or is_reference_list(block):
+        return True
+    is_sentence = bool(re.search(r"[.:](?: ?\[.*\])?$", text))
+    is_usual_type = any((word.font, block.size) in body.types for word in block.lines[0].words)
+    if has_prose(block) and (is_sentence or (is_usual_type and same_size(body.size, block.size))):
+        return True
+    is_equation = re.search(r"[=→⇌]|^\(\d+\w?\)$", text) and not re.search(" [a-z]{3,} ", text)
+    has_words = is_sentence or bool(_WORD.search(text))
+    is_in_column = body.starts_column(block) and not _is_in_row(block, pieces, body)
+    return is_usual_type and has_words and is_in_column and not is_equation
 
 
-def _is_in_row(block: Block, page: list[Block], body: Body) -> bool:
-    """Whether other short pieces stand level with it, as in a table."""
+def _is_in_row(block: Block, pieces: list[Block], body: Body) -> bool:
+    """Whether another short piece stands level with it in the same column, as in a table."""
     return any(
-        abs(other.top - block.top) < 1 and other.left > block.right and not body.starts_column(other)
-        for other in page[:500]
+        other is not block
+        and other.top < block.bottom
+        and block.top < other.bottom
+        and not body.has_edge(min(block.right, other.right), max(block.left, other.left))
+        for other in pieces[:500]
     )
 
 
-def _may_be_heading(block: Block, text: list[Block], page: list[Block], body: Body) -> bool:
-    if len(block.lines) > 3 or block.size < 0.85 * body.size or _is_in_row(block, page, body):
+def _may_be_heading(block: Block, text: list[Block], body: Body) -> bool:
+    if len(block.lines) > 3 or block.size < 0.85 * body.size or not _WORD.search(block.text):
         return False
-    return bool(re.search(r"[^\W\d_]{3}", block.text)) and any(
-        overlap(block, below) > 0 and 0 < below.top - block.bottom < 3.5 * max(block.size, below.size)
+    return any(
+        overlap(block, below) > 0
+        and 0 < below.top - block.bottom < 3.5 * max(block.size, below.size)
+        and (body.starts_column(block) or block.left <= below.left + 1 or _is_centred(block, below))
         for below in text
     )
+
+
+def _is_centred(block: Block, below: Block) -> bool:
+    return abs(block.left + block.right - below.left - below.right) < 4 * block.size
