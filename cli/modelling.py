@@ -20,9 +20,13 @@ def train(
     folder: Folder,
     recipe: Annotated[str, typer.Option(help=", ".join(RECIPES))] = "quick",
     seed: Annotated[int, typer.Option(min=0, max=2**31 - 1)] = 0,
+    vectors: Annotated[
+        Path | None, typer.Option(help="A word2vec or GloVe file, for bilstm-crf.")
+    ] = None,
 ) -> None:
     """Train a model now. It serves unless it is worse than the current one on dev."""
-    record = run(open_project(folder), Train(one_of(recipe, RECIPES, "recipe"), seed))
+    file = existing([vectors])[0] if vectors else ""
+    record = run(open_project(folder), Train(one_of(recipe, RECIPES, "recipe"), seed, file))
     say(
         f"Trained model {record.id} on {record.sentences:,} sentences in {record.seconds:.0f} s, "
         f"with {record.encoder} on {record.device}. {record.verdict}"

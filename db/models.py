@@ -129,11 +129,16 @@ def _promote(connection: Connection, model: int, reason: str) -> None:
 
 
 def _prune(project: Project) -> None:
-    """Keep the latest models, the latest that served, and the encoders that these stand on."""
+    """Keep the latest models, the latest that served, the last one adopted, the last that took
+    long to train, and the encoders that these stand on."""
     with project.write() as connection:
         served = select(promotions.c.model_id).order_by(promotions.c.id.desc()).limit(_KEPT)
         newest = select(_m.id).order_by(_m.id.desc()).limit(_KEPT)
-        kept = {*connection.scalars(served), *connection.scalars(newest)}
+        adopted = newest.where(_m.sentences == 0).limit(1)
+        slow = newest.where(_m.recipe != "quick").limit(1)
+        kept = {
+            key for query in (served, newest, adopted, slow) for key in connection.scalars(query)
+        }
         old = update(models).where(~_m.pruned, _m.id.not_in(kept)).values(pruned=True)
         released = connection.execute(old.returning(_m.folder, _m.tuned_in)).all()
         needed = connection.execute(select(_m.folder, _m.tuned_in).where(~_m.pruned)).all()

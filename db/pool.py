@@ -32,6 +32,13 @@ def current_ranking(project: Project) -> int:
         return settings.count(connection, "ranking")
 
 
+def queue_state(project: Project) -> tuple[int, ...]:
+    """Numbers of which one changes whenever there may be something new to rank."""
+    with project.read() as connection:
+        newest = connection.scalar(select(func.max(_s.id))) or 0
+        return newest, settings.count(connection, "ranking"), settings.count(connection, "ranked")
+
+
 def stale_count(project: Project, limit: int | None = None) -> int:
     """How many open sentences the serving model has not ranked, counting up to `limit`."""
     with project.read() as connection:

@@ -78,12 +78,15 @@ class Export(Request, frozen=True):
 
 
 class Train(Request, frozen=True):
+    """`vectors` is a word2vec or GloVe file, for a recipe that reads word vectors."""
+
     recipe: str = "quick"
     seed: int = 0
+    vectors: str = ""
 
     @property
     def lane(self) -> str:
-        return "deep" if RECIPES[self.recipe].tunes_encoder else "quick"
+        return "deep" if RECIPES[self.recipe].slow else "quick"
 
 
 class Score(Request, frozen=True):

@@ -36,6 +36,8 @@ class Settings:
     sections: tuple[str, ...] = ()
     twice_share: float = 0.0
     unaided_share: float = 0.1
+    backup_hours: int = 24
+    backups_kept: int = 7
 
 
 def load(project: Project) -> Settings:

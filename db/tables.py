@@ -3,6 +3,7 @@
 from typing import Any
 
 from sqlalchemy import (
+    BigInteger,
     Boolean,
     Column,
     ColumnElement,
@@ -24,6 +25,8 @@ metadata = MetaData(
         "ix": "ix_%(table_name)s_%(column_0_N_name)s",
     }
 )
+# SQLite numbers rows only for a column of the very type INTEGER, which has 64 bits there.
+ID = BigInteger().with_variant(Integer, "sqlite")
 
 
 def column(name: str, kind: Any, *args: Any, **options: Any) -> Column[Any]:
@@ -31,12 +34,12 @@ def column(name: str, kind: Any, *args: Any, **options: Any) -> Column[Any]:
 
 
 def reference(name: str, target: str, **options: Any) -> Column[int]:
-    return column(name, Integer, ForeignKey(target, ondelete="CASCADE"), **options)
+    return column(name, ID, ForeignKey(target, ondelete="CASCADE"), **options)
 
 
 def numbered(name: str, *columns: Any, key: str = "id") -> Table:
     # An id is never reused: a save in somebody's outbox may still name a deleted row.
-    number = column(key, Integer, primary_key=True)
+    number = column(key, ID, primary_key=True)
     return Table(name, metadata, number, *columns, sqlite_autoincrement=True)
 
 
@@ -129,7 +132,7 @@ Index("ix_sentences_queue", sentences.c.state, sentences.c.split, sentences.c.pr
 tallies = Table(
     "tallies",
     metadata,
-    column("import_id", Integer, primary_key=True),
+    column("import_id", ID, primary_key=True),
     column("split", Text, primary_key=True),
     column("state", Text, primary_key=True),
     column("has_gold", Boolean, primary_key=True),
@@ -153,7 +156,7 @@ revisions = numbered(
     column("created_at", Double),
     column("seconds", Double, nullable=True),
     column("edits", Integer, nullable=True),
-    column("model_id", Integer, nullable=True),
+    column("model_id", ID, nullable=True),
     column("reason", Text, nullable=True),
     column("note", Text),
     column("unknown", Text, nullable=True),
@@ -173,7 +176,7 @@ models = numbered(
     column("seed", Integer),
     reference("schema_id", "schemas.id"),
     column("changes", Integer),
-    column("last_revision", Integer),
+    column("last_revision", ID),
     column("sentences", Integer),
     column("words", Integer),
     column("seconds", Double),
@@ -218,7 +221,7 @@ terms = numbered(
     column("label", Text),
     column("wrong", Boolean),
     reference("schema_id", "schemas.id"),
-    column("revision", Integer, nullable=True),
+    column("revision", ID, nullable=True),
 )
 
 leases = Table(

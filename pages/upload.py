@@ -135,7 +135,7 @@ def _show_files(files: Sequence[FilePreview]) -> None:
             "Documents": file.documents,
             "Spans": sum(file.spans.values()),
             "Relations": sum(file.relations.values()),
-            "Begins": file.excerpt or f"Left out: {file.error or file.skipped}",
+            "Begins": file.excerpt or f"Left out: {file.skipped or 'see below'}",
         }
         for file in files
     ]

@@ -3,8 +3,9 @@
 import streamlit as st
 
 from db import schemas
+from db.imports import ImportReport
 from matsci.schemas import BUILT_IN, load_schema
-from pages import schema, upload, visit
+from pages import jobs, schema, upload, visit
 from pages.messages import aside, errors_shown
 
 _OWN = {
@@ -27,7 +28,15 @@ def render() -> None:
     if types.spans:
         aside(f"You will label: {', '.join(kind.name for kind in types.spans)}.")
         visit.link("schema", "Change the types")
+    st.session_state["welcomed"] = True
     upload.show()
+
+
+def first_report() -> ImportReport | None:
+    """The first import's report, once, if it left out something that the user should know of."""
+    job = jobs.started("import") if st.session_state.pop("welcomed", False) else None
+    report: ImportReport | None = job.result_as(ImportReport | None) if job else None
+    return report if report and (report.refused or report.skipped or report.notes) else None
 
 
 def _choose_schema() -> None:

@@ -12,6 +12,7 @@ _CHECK_SECONDS = 0.5
 _RETRY_SECONDS = 600
 # How many changes make a scheduled run worth its time. Fine-tuning learns little from a few.
 _SCHEDULED_AFTER = {"quick": 1, "deep": 50}
+_UP_TO_DATE: dict[Project, tuple[int, ...]] = {}
 
 
 def start(project: Project) -> BackgroundScheduler:
@@ -45,7 +46,7 @@ def enqueue_due(project: Project, started: float) -> None:
         train = corpus.until_retrain(connection) == 0 and corpus.has_training_data(connection)
         serving = models.serving_in(connection)
     # Ranking is queued first: under a quick curator, training is always due.
-    score = serving is not None and not busy & {"score", "train"} and pool.stale_count(project, 1)
+    score = serving is not None and not busy & {"score", "train"} and _is_stale(project)
     if score and not _stopped_lately(project, "score", started):
         jobs.enqueue(project, Score())
     if train and "train" not in busy and not _stopped_lately(project, "train", started):
@@ -59,6 +60,15 @@ def enqueue_scheduled(project: Project, recipe: str) -> None:
         due = changes >= _SCHEDULED_AFTER[recipe] and corpus.has_training_data(connection)
     if due:
         jobs.enqueue(project, Train(recipe))
+
+
+def _is_stale(project: Project) -> bool:
+    # Sentences outside the chosen sections are never ranked, and finding that nothing else is
+    # left means reading them all. So that finding stands until the queue changes.
+    state = pool.queue_state(project)
+    if _UP_TO_DATE.get(project) != state and not pool.stale_count(project, 1):
+        _UP_TO_DATE[project] = state
+    return _UP_TO_DATE.get(project) != state
 
 
 def _stopped_lately(project: Project, kind: str, started: float) -> bool:
