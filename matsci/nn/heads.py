@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from torch import Tensor, nn
 
 from matsci.annotations import Span
@@ -12,6 +13,7 @@ from matsci.nn.batches import Batch
 from matsci.nn.examples import Example
 from matsci.nn.inventory import Inventory
 from matsci.nn.lattice import Floats
+from matsci.nn.pairs import Candidates, Nodes, Pairing, Pairs, Window, windows_of
 from matsci.predictions import Doubt, Prediction
 
 Axes = Mapping[str, tuple[Sequence[Hashable], ...]]
@@ -71,9 +73,33 @@ class Tagger(Head):
 
 
 class Linker(Head):
-    @abstractmethod
-    def score(self, batch: Batch, every_pair: bool) -> PairScores:
-        """Score pairs of the examples' own spans, within sentences and between neighbours.
+    def __init__(self, inventory: Inventory, encoder: Any) -> None:
+        super().__init__(inventory, encoder)
+        self.pairing = Pairing(inventory)
 
-        Unless `every_pair`, only the kinds of pair in the inventory are scored.
-        """
+    @property
+    def own_encoder(self) -> nn.Module | None:
+        """A pretrained encoder that is a part of this head, and is tuned with it."""
+        return None
+
+    def score(self, batch: Batch, candidates: Candidates) -> PairScores:
+        """Score pairs of the examples' own spans, within sentences and between neighbours."""
+        nodes = [self.pairing.nodes(example) for example in batch.examples]
+        windows = {
+            window: self.pairing.pairs([nodes[index] for index in window], candidates)
+            for window in windows_of(batch.examples)
+        }
+        spans, sentences = [], []
+        for window, pairs in windows.items():
+            ends = [(span, index) for index in window for span in nodes[index].spans]
+            for head, tail in zip(pairs.heads.tolist(), pairs.tails.tolist(), strict=True):
+                spans.append((ends[head][0], ends[tail][0]))
+                sentences.append((ends[head][1], ends[tail][1]))
+        chances = self.chances(batch, nodes, windows) if spans else np.zeros((0, 0))
+        return PairScores(spans, sentences, chances)
+
+    @abstractmethod
+    def chances(
+        self, batch: Batch, nodes: Sequence[Nodes], windows: Mapping[Window, Pairs]
+    ) -> Floats:
+        """[pairs, 1 + relation types], for the windows' pairs in turn."""

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from matsci.nn.batches import Batch
+from matsci.nn.crf import FORBIDDEN
 from matsci.nn.lattice import Ints, firsts
 
 _NOISE = 1 << 21
@@ -81,3 +82,9 @@ def with_neighbours(values: Tensor, lengths: Ints) -> Tensor:
     inner[firsts(lengths)] = 0
     mask = torch.as_tensor(inner, device=values.device)
     return torch.cat([values.roll(1, 0) * mask, values, (values * mask).roll(-1, 0)], 1)
+
+
+def partial_cross_entropy(scores: Tensor, allowed: Tensor) -> Tensor:
+    """Minus the log chance that each row's class is among those allowed, summed."""
+    kept = scores.masked_fill(~allowed.to(scores.device), FORBIDDEN)
+    return (scores.logsumexp(-1) - kept.logsumexp(-1)).sum()

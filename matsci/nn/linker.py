@@ -1,21 +1,21 @@
 """The default relation head: it scores every candidate pair from one pass over the sentence."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 from matsci.nn.batches import Batch
-from matsci.nn.crf import FORBIDDEN, as_floats
+from matsci.nn.crf import as_floats
 from matsci.nn.devices import on_device
 from matsci.nn.encoders import Encoder
 from matsci.nn.examples import Example
-from matsci.nn.heads import Axes, Lesson, Linker, PairScores
+from matsci.nn.heads import Axes, Lesson, Linker
 from matsci.nn.inventory import Inventory
-from matsci.nn.lattice import firsts
-from matsci.nn.layers import BiLstm, Dropout, Words
-from matsci.nn.pairs import CUES, Nodes, Pairing, Pairs, Window, windows_of
+from matsci.nn.lattice import Floats, firsts
+from matsci.nn.layers import BiLstm, Dropout, Words, partial_cross_entropy
+from matsci.nn.pairs import CUES, Nodes, Pairs, Window, windows_of
 
 _WIDTH = 96
 
@@ -26,7 +26,6 @@ class PairLinker(Linker):
     def __init__(self, inventory: Inventory, encoder: Encoder) -> None:
         super().__init__(inventory, encoder)
         kinds, classes = len(inventory.spans) + 1, len(inventory.relations) + 1
-        self.pairing = Pairing(inventory)
         self.drop = Dropout(0.2)
         self.words = Words(encoder.width, len(inventory.traits) + 1, 64, 32)
         self.marks = nn.Embedding(kinds + 1, 32)
@@ -41,7 +40,7 @@ class PairLinker(Linker):
         self.decide = nn.Linear(_WIDTH, classes)
 
     def forward(
-        self, batch: Batch, nodes: Sequence[Nodes], windows: dict[Window, Pairs]
+        self, batch: Batch, nodes: Sequence[Nodes], windows: Mapping[Window, Pairs]
     ) -> tuple[Tensor, Tensor]:
         """Class scores [P, C]: a first guess, and a decision that weighs each pair's rivals."""
         counts = np.array([len(sentence.spans) for sentence in nodes])
@@ -87,13 +86,10 @@ class PairLinker(Linker):
 
     def lesson(self, examples: Sequence[Example]) -> Lesson:
         nodes = [self.pairing.nodes(example) for example in examples]
-        targets: dict[Window, tuple[Pairs, Tensor]] = {}
-        for window in windows_of(examples):
-            sentences = [nodes[index] for index in window]
-            pairs = self.pairing.pairs(sentences)
-            allowed = self.pairing.allowed(sentences, pairs)
-            if not allowed.all():
-                targets[window] = pairs, torch.from_numpy(allowed)
+        targets = {
+            window: (pairs, torch.from_numpy(allowed))
+            for window, pairs, allowed in self.pairing.targets(examples)
+        }
 
         def loss(batch: Batch) -> Tensor:
             known = {
@@ -105,9 +101,7 @@ class PairLinker(Linker):
                 return self.guess.bias.sum() * 0
             windows = {window: pairs for window, (pairs, _) in known.items()}
             both = torch.stack(self(batch, [nodes[index] for index in batch.indices], windows))
-            allowed = torch.cat([allowed for _, allowed in known.values()]).to(both.device)
-            kept = both.masked_fill(~allowed, FORBIDDEN)
-            return (both.logsumexp(2) - kept.logsumexp(2)).sum() / 2
+            return partial_cross_entropy(both, torch.cat([own for _, own in known.values()])) / 2
 
         lengths = [len(example.tokens) for example in examples] if targets else []
         return Lesson(lengths, loss, run=4 if any(len(window) > 1 for window in targets) else 1)
@@ -121,18 +115,7 @@ class PairLinker(Linker):
             "words.traits.weight": ([None, *self.inventory.traits],),
         }
 
-    def score(self, batch: Batch, every_pair: bool) -> PairScores:
-        nodes = [self.pairing.nodes(example) for example in batch.examples]
-        windows = {
-            window: self.pairing.pairs([nodes[index] for index in window], every_pair)
-            for window in windows_of(batch.examples)
-        }
-        spans, sentences = [], []
-        for window, some in windows.items():
-            ends = [(span, index) for index in window for span in nodes[index].spans]
-            for head, tail in zip(some.heads.tolist(), some.tails.tolist(), strict=True):
-                spans.append((ends[head][0], ends[tail][0]))
-                sentences.append((ends[head][1], ends[tail][1]))
-        if not spans:
-            return PairScores([], [], np.zeros((0, len(self.inventory.relations) + 1)))
-        return PairScores(spans, sentences, as_floats(self(batch, nodes, windows)[1].softmax(1)))
+    def chances(
+        self, batch: Batch, nodes: Sequence[Nodes], windows: Mapping[Window, Pairs]
+    ) -> Floats:
+        return as_floats(self(batch, nodes, windows)[1].softmax(1))

@@ -9,6 +9,7 @@ import numpy as np
 from matsci.annotations import Relation
 from matsci.nn.calibration import Scaling
 from matsci.nn.heads import PairScores
+from matsci.nn.pairs import Candidates
 from matsci.schema import Schema
 
 _LIKELY = 0.4
@@ -28,9 +29,9 @@ def choose_links(
     types: Sequence[str],
     scaling: Scaling,
     schema: Schema | None,
-    every_pair: bool,
+    candidates: Candidates,
 ) -> list[Links]:
-    """With `every_pair`, each pair gets the likeliest type that it may have, however unlikely."""
+    """Of the usual candidates, the likely ones. Of others, each with its likeliest type."""
     found = [Links() for _ in range(sentences)]
     if not scores.spans:
         return found
@@ -44,7 +45,7 @@ def choose_links(
     chances = np.where(mask, scores.chances[:, 1:], -1)
     best, peaks = chances.argmax(1), chances.max(1)
     confidences = scaling(peaks)
-    for row in np.flatnonzero(peaks >= (0 if every_pair else _LIKELY)).tolist():
+    for row in np.flatnonzero(peaks >= (_LIKELY if candidates == "usual" else 0)).tolist():
         link = Relation(*scores.spans[row], types[best[row]], confidence=float(confidences[row]))
         for place in set(scores.sentences[row]):
             found[place].relations.append(link)

@@ -1,7 +1,7 @@
 """A trained model: what it suggests for sentences."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -19,6 +19,7 @@ from matsci.nn.examples import Example, by_length, in_reading_order, overlapping
 from matsci.nn.heads import Head
 from matsci.nn.links import Links, choose_links
 from matsci.nn.network import Network
+from matsci.nn.pairs import Candidates
 from matsci.nn.storage import read_model, write_model
 from matsci.nn.vectors import WordVectors
 from matsci.predictions import Doubt, Prediction
@@ -36,7 +37,7 @@ class Model:
     encoder: Encoder | WordVectors
     owns_encoder: bool
     cache: Path | None
-    calibration: Calibration = Calibration()
+    calibration: Calibration = field(default_factory=Calibration)
 
     @torch.no_grad()
     def predict(
@@ -55,13 +56,17 @@ class Model:
 
     def relate(self, sentences: Sequence[Sentence], schema: Schema | None = None) -> list[Relation]:
         """The relations to suggest between the sentences' own spans."""
-        return self._relations(sentences, schema, every_pair=False)
+        return self._relations(sentences, schema, "usual")
 
     def likeliest(
         self, sentences: Sequence[Sentence], schema: Schema | None = None
     ) -> list[Relation]:
         """For each ordered pair of the sentences' own spans, its type if it were linked."""
-        return self._relations(sentences, schema, every_pair=True)
+        return self._relations(sentences, schema, "every")
+
+    def classify(self, sentences: Sequence[Sentence]) -> list[Relation]:
+        """For each pair that the sentences link, the type that the model would give the link."""
+        return self._relations(sentences, None, "labelled")
 
     @torch.no_grad()
     def doubts(self, sentences: Sequence[Sentence]) -> list[list[Doubt]]:
@@ -125,7 +130,7 @@ class Model:
             for example, prediction in zip(source.examples, tagged, strict=True)
         ]
         predictions = []
-        links = self._links(replace(source, examples=examples), schema, every_pair=False)
+        links = self._links(replace(source, examples=examples), schema, "usual")
         for prediction, own in zip(tagged, links, strict=True):
             whole = (replace(link, confidence=_with_its_spans(link)) for link in own.relations)
             kept = tuple(link for link in whole if (link.confidence or 0) > _WORTH_SUGGESTING)
@@ -135,26 +140,26 @@ class Model:
 
     @torch.no_grad()
     def _relations(
-        self, sentences: Sequence[Sentence], schema: Schema | None, every_pair: bool
+        self, sentences: Sequence[Sentence], schema: Schema | None, candidates: Candidates
     ) -> list[Relation]:
         if not self.network.inventory.relations:
             return []
         found = []
         for _, own, source in self._chunks(sentences, self.network.linker):
-            links = self._links(source, schema, every_pair)
+            links = self._links(source, schema, candidates)
             for index in own:
                 sentence = source.examples[index].sentence
                 start, end = sentence.start, sentence.end
                 found += [link for link in links[index].relations if link.head.within(start, end)]
         return found
 
-    def _links(self, source: Source, schema: Schema | None, every_pair: bool) -> list[Links]:
+    def _links(self, source: Source, schema: Schema | None, candidates: Candidates) -> list[Links]:
         found: list[Links] = []
         types, scaling = self.network.inventory.relations, self.calibration.relations
         for run, own in overlapping_runs(source.examples, 2 * piece_budget()):
             batch = Batch(source, range(run.start, run.stop))
-            scores = self.network.linker.score(batch, every_pair)
-            links = choose_links(scores, len(batch.indices), types, scaling, schema, every_pair)
+            scores = self.network.linker.score(batch, candidates)
+            links = choose_links(scores, len(batch.indices), types, scaling, schema, candidates)
             found += links[own.start : own.stop]
         return found
 

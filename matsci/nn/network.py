@@ -10,6 +10,7 @@ from matsci.nn.encoders import Encoder
 from matsci.nn.heads import Head, Linker, Tagger
 from matsci.nn.inventory import Inventory
 from matsci.nn.linker import PairLinker
+from matsci.nn.marked import EntityMarker, GcnBert
 from matsci.nn.taggers import BiLstmCrf, LmBiLstmCrf, LmCrf, LmCrfX, LmLinear, QuickTagger
 from matsci.nn.traits import Vocabulary
 from matsci.nn.vectors import WordVectors
@@ -24,6 +25,8 @@ TAGGERS: dict[str, type[Tagger]] = {
 }
 LINKERS: dict[str, type[Linker]] = {
     "pairs": PairLinker,
+    "entity-marker": EntityMarker,
+    "gcn-bert": GcnBert,
 }
 
 

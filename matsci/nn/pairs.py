@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,12 @@ from matsci.nn.lattice import Ints
 
 Window = tuple[int, ...]
 """One sentence, or two neighbours, by their places in a list."""
+
+Candidates = Literal["usual", "every", "labelled"]
+"""Which pairs to score: those of a kind that was linked in training, all, or those with a label."""
+
+Allowed = NDArray[np.bool_]
+"""The classes [pairs, 1 + relation types] that the labels do not rule out."""
 
 REACH = 40
 """Spans further apart than this many spans are never paired, so pairs grow linearly."""
@@ -63,7 +70,7 @@ class Pairing:
         kinds = np.array([self.kinds.get(span.label, 0) for span in spans], np.int64)
         return Nodes(example, spans, first, last, kinds)
 
-    def pairs(self, window: Sequence[Nodes], every_pair: bool = False) -> Pairs:
+    def pairs(self, window: Sequence[Nodes], candidates: Candidates) -> Pairs:
         """The pairs within one sentence or, given two, the pairs between them."""
         crosses = len(window) - 1
         kinds = np.concatenate([nodes.kinds for nodes in window])
@@ -75,8 +82,10 @@ class Pairing:
         heads, columns = np.nonzero((near >= 0) & (near < len(kinds)))
         tails = near[heads, columns]
         keep = side[heads] != side[tails] if crosses else heads != tails
-        if not every_pair:
+        if candidates == "usual":
             keep &= self.linked[crosses, kinds[heads], kinds[tails]]
+        elif candidates == "labelled":
+            keep &= self._labelled(window, heads, tails).any(1)
         heads, tails = heads[keep], tails[keep]
         left, right = np.minimum(heads, tails), np.maximum(heads, tails)
         seen = np.eye(len(self.kinds) + 1, dtype=np.int64)[kinds].cumsum(0)
@@ -98,25 +107,41 @@ class Pairing:
         slots = way[:, None] * _MEASURES + np.arange(_MEASURES)
         return Pairs(heads, tails, slots * _BUCKETS + np.digitize(measures, _DISTANCES))
 
-    def allowed(self, window: Sequence[Nodes], pairs: Pairs) -> NDArray[np.bool_]:
-        """The classes [P, 1 + relation types] that the labels do not rule out."""
-        sentences = [nodes.example.sentence for nodes in window]
+    def targets(self, examples: Sequence[Example]) -> Iterator[tuple[Window, Pairs, Allowed]]:
+        """The windows whose labels say something about their pairs."""
+        nodes = [self.nodes(example) for example in examples]
+        for window in windows_of(examples):
+            own = [nodes[index] for index in window]
+            sentences = [examples[index].sentence for index in window]
+            covered = set(self.classes).intersection(*(s.coverage.relations for s in sentences))
+            if any(sentence.labels.relations is None for sentence in sentences):
+                covered = set()
+            pairs = self.pairs(own, "usual" if covered else "labelled")
+            allowed = self._allowed(own, pairs, covered)
+            if not allowed.all():
+                yield window, pairs, allowed
+
+    def _allowed(self, window: Sequence[Nodes], pairs: Pairs, covered: set[str]) -> Allowed:
         spans = [span for nodes in window for span in nodes.spans]
-        allowed = np.ones((len(pairs.heads), len(self.classes) + 1), bool)
-        if any(s.labels.relations is None or not s.coverage.relations for s in sentences):
-            return allowed
-        for kind, index in self.classes.items():
-            allowed[:, index] = any(kind not in s.coverage.relations for s in sentences)
-        unknown = [piece for sentence in sentences for piece in sentence.unknown]
+        unknown = [piece for nodes in window for piece in nodes.example.sentence.unknown]
         unchecked = np.array([any(s.overlaps(*piece) for piece in unknown) for s in spans], bool)
-        allowed[unchecked[pairs.heads] | unchecked[pairs.tails]] = True
-        places = {span: index for index, span in enumerate(spans)}
-        gold = np.zeros_like(allowed)
-        for link in (link for sentence in sentences for link in sentence.labels.relations or ()):
-            if link.head in places and link.tail in places and link.label in self.classes:
-                row = (pairs.heads == places[link.head]) & (pairs.tails == places[link.tail])
-                gold[row, self.classes[link.label]] = True
+        open_classes = np.array([True, *(kind not in covered for kind in self.classes)])
+        allowed = open_classes | (unchecked[pairs.heads] | unchecked[pairs.tails])[:, None]
+        gold = self._labelled(window, pairs.heads, pairs.tails)
         return np.where(gold.any(1, keepdims=True), gold, allowed)
+
+    def _labelled(self, window: Sequence[Nodes], heads: Ints, tails: Ints) -> Allowed:
+        """The gold classes of each pair. A type that the model has never seen counts as class 0."""
+        places = {span: place for place, span in enumerate(s for n in window for s in n.spans)}
+        rows = {
+            pair: row for row, pair in enumerate(zip(heads.tolist(), tails.tolist(), strict=True))
+        }
+        gold = np.zeros((len(heads), len(self.classes) + 1), bool)
+        for link in (link for n in window for link in n.example.sentence.labels.relations or ()):
+            row = rows.get((places.get(link.head), places.get(link.tail)))
+            if row is not None:
+                gold[row, self.classes.get(link.label, 0)] = True
+        return gold
 
 
 def windows_of(examples: Sequence[Example]) -> Iterator[Window]:

@@ -12,7 +12,7 @@ from matsci.nn.crf import FORBIDDEN
 from matsci.nn.encoders import Encoder
 from matsci.nn.heads import Axes
 from matsci.nn.inventory import Inventory
-from matsci.nn.layers import BiLstm, Dropout, Words
+from matsci.nn.layers import BiLstm, Dropout, Words, partial_cross_entropy
 from matsci.nn.tagger import CrfTagger
 from matsci.nn.vectors import WordVectors
 from matsci.text.normalise import normalise
@@ -66,9 +66,7 @@ class LmLinear(LmCrf):
             scores[scores > FORBIDDEN] = 0
 
     def loss(self, batch: Batch, allowed: Tensor) -> Tensor:
-        scores = self(batch)
-        kept = scores.masked_fill(~allowed.to(scores.device), FORBIDDEN)
-        return (scores.logsumexp(1) - kept.logsumexp(1)).sum()
+        return partial_cross_entropy(self(batch), allowed)
 
 
 class LmCrfX(LmCrf):

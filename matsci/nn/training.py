@@ -112,9 +112,7 @@ class _Course:
             return Layer.of(match_relations(self.dev, related(self.model, self.dev))).micro.f1
 
         linker = self.model.network.linker
-        self._fit(
-            "relations", [linker], getattr(linker, "transformer", None), score, schedule, progress
-        )
+        self._fit("relations", [linker], linker.own_encoder, score, schedule, progress)
 
     def _both(self, schedule: Schedule, progress: Progress | None) -> None:
         network, encoder = self.model.network, self.model.encoder

@@ -16,6 +16,7 @@ _TOKEN = re.compile(
       (?:wt|at|mol|vol)\.?%
     | (?:Figs?|Eqs?|Refs?|ca|vs|al|approx|e\.g|i\.e)\.
     | [°º˚][CFK](?![a-z])
+    | <[A-Za-z]{{1,8}}>
     | (?:[A-Z]|(?={_GROUP}[\d₀-₉]){_GROUP}|{_COMPLEX}){_REST}
       (?:(?:{_GROUP}|{_COMPLEX}){_REST})*(?:{_WATER})?
     | [^\W\d_]{_REST}
