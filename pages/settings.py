@@ -3,10 +3,10 @@
 from typing import Any
 
 import streamlit as st
-from matsci.selection import STRATEGIES
 
-from db import corpus, settings
+from db import corpus, second_opinions, settings
 from db.settings import Settings
+from matsci.selection import STRATEGIES
 from pages import visit
 from pages.messages import announce, errors_shown
 
@@ -24,6 +24,7 @@ def render() -> None:
         if st.form_submit_button("Save settings", type="primary"):
             with errors_shown():
                 settings.change(visit.project(), **chosen)
+                second_opinions.follow_share(visit.project())
                 announce("The settings are saved.")
 
 

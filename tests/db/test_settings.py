@@ -2,8 +2,9 @@ from datetime import datetime
 
 import pytest
 
-from db import settings
+from db import second_opinions, settings
 from matsci.errors import UserError
+from tests import projects
 
 
 @pytest.mark.parametrize(
@@ -20,3 +21,13 @@ def test_a_bad_schedule_changes_nothing(project, schedule):
     with pytest.raises(UserError, match="not a cron schedule"):
         settings.change(project, retrain_every=3, quick_schedule=schedule)
     assert settings.load(project).retrain_every == 10
+
+
+def test_a_lower_share_ends_the_wait_for_a_second_opinion(project):
+    settings.change(project, twice_share=1.0)
+    projects.add(project, [projects.document("paper", "It was dried.")])
+    projects.save(project, projects.sentences(project)[0])
+    assert projects.sentences(project)[0].state == "twice"
+    settings.change(project, twice_share=0.0)
+    second_opinions.follow_share(project)
+    assert projects.sentences(project)[0].state == "done"
