@@ -5,9 +5,9 @@ BIN := .venv/bin
 
 install: .venv/installed
 
-.venv/installed: pyproject.toml requirements.txt requirements-dev.txt
+.venv/installed: pyproject.toml $(wildcard requirements*.txt)
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable ".[dev]"
+	$(BIN)/pip install --quiet --editable ".[dev,dask]"
 	touch $@
 
 run: install
