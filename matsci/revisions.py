@@ -1,10 +1,10 @@
 """Revisions of a sentence, and the one rule that turns them into its gold labels."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from matsci.annotations import Labels, Range
+from matsci.annotations import Labels, Range, Relation, Span
 from matsci.documents import Coverage
 
 Status = Literal["done", "skipped", "unsure", "junk"]
@@ -35,6 +35,20 @@ class Revision:
     import_id: int | None = None
     created_at: float = 0.0
 
+    def amended(self, key: str, curator: str, origin: Origin, labels: Labels) -> "Revision":
+        """A new revision that starts from this one, and has looked no further than it did."""
+        fresh = replace(self, id=key, parent=self.id, settles=False, import_id=None, created_at=0.0)
+        return replace(fresh, curator=curator, origin=origin, labels=labels)
+
+    def looked_for(self, label: Span | Relation) -> bool:
+        """Whether leaving this label out would mean that it is not there."""
+        if isinstance(label, Relation):
+            covered = self.covers is None or label.label in self.coverage.relations
+            ends = self.looked_for(label.head) and self.looked_for(label.tail)
+            return self.labels.relations is not None and covered and ends
+        covered = self.covers is None or label.label in self.coverage.spans
+        return covered and not any(label.overlaps(*stretch) for stretch in self.unknown)
+
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
@@ -48,34 +62,50 @@ class Outcome:
 def resolve(history: Sequence[Revision], wants_two: bool = False) -> Outcome:
     """Derive a sentence's gold from its revisions, oldest first.
 
-    There is gold when every standing opinion is "done" and they all agree.
+    The gold is a standing opinion that holds all that the others say, and nothing that they deny.
     """
     opinions = _standing(history)
     if not opinions:
         return Outcome("open", None, ())
     if any(opinion.status == "unsure" for opinion in opinions):
         return Outcome("unsure", None, opinions)
-    fullest = max(reversed(opinions), key=lambda opinion: opinion.labels.relations is not None)
-    if not all(agree(fullest, opinion) for opinion in opinions):
+    whole = [one for one in opinions if all(_includes(one, other) for other in opinions)]
+    if not whole:
         return Outcome("conflict", None, opinions)
-    if fullest.status == "junk":
+    gold = max(reversed(whole), key=lambda opinion: (not opinion.unknown, opinion.covers or 0))
+    if gold.status == "junk":
         return Outcome("junk", None, opinions)
-    if fullest.unknown:
-        return Outcome("open", fullest, opinions)
+    if gold.unknown:
+        return Outcome("open", gold, opinions)
     if wants_two and _has_one_reader(history):
-        return Outcome("twice", fullest, opinions)
-    return Outcome("done", fullest, opinions)
+        return Outcome("twice", gold, opinions)
+    return Outcome("done", gold, opinions)
 
 
 def agree(one: Revision, other: Revision) -> bool:
-    """Whether two revisions say the same. Silence about relations contradicts nothing."""
-    if one is other or one.status == other.status == "junk":
+    """Whether two revisions say the same. What one did not look for contradicts nothing."""
+    return _includes(one, other) or _includes(other, one)
+
+
+def is_blind(state: State, opinions: Sequence[Revision], curator: str) -> bool:
+    """Whether this curator may yet give the second opinion, and so must not see the first."""
+    return state == "twice" and all(opinion.curator != curator for opinion in opinions)
+
+
+def _includes(full: Revision, other: Revision) -> bool:
+    """Whether `full` says all that `other` does, and more only where `other` did not look."""
+    if full is other or full.status == other.status == "junk":
         return True
-    if one.status != other.status or set(one.labels.spans) != set(other.labels.spans):
+    if full.status != other.status:
         return False
-    if one.labels.relations is None or other.labels.relations is None:
-        return True
-    return set(one.labels.relations) == set(other.labels.relations)
+    if full.labels.relations is None and other.labels.relations is not None:
+        return False
+    ours, theirs = _claims(full), _claims(other)
+    return theirs <= ours and not any(map(other.looked_for, ours - theirs))
+
+
+def _claims(revision: Revision) -> set[Span | Relation]:
+    return {*revision.labels.spans, *(revision.labels.relations or ())}
 
 
 def _standing(history: Sequence[Revision]) -> tuple[Revision, ...]:
@@ -84,12 +114,14 @@ def _standing(history: Sequence[Revision]) -> tuple[Revision, ...]:
     for new in history:
         if new.status == "skipped":
             continue
+        # A revision replaces only what its curator had before them. Whatever else was said in
+        # the meantime stands, so that a race ends in a conflict and never in a loss.
         if new.parent in order:
             parent = history[order[new.parent]]
             if new.settles:
                 standing = [old for old in standing if order[old.id] > order[parent.id]]
             else:
-                standing = [old for old in standing if not agree(old, parent)]
+                standing = [old for old in standing if not _includes(parent, old)]
         # A curator's new word replaces their own. An import never overrules anybody.
         if new.origin not in ("import", "recut"):
             standing = [old for old in standing if not _is_own(old, new)]
@@ -102,6 +134,7 @@ def _is_own(old: Revision, new: Revision) -> bool:
 
 
 def _has_one_reader(history: Sequence[Revision]) -> bool:
-    said = [revision for revision in history if revision.status != "skipped"]
-    readers = {revision.curator for revision in said if revision.origin == "editor"}
-    return len(readers) == 1 and all(revision.origin in ("editor", "link") for revision in said)
+    said = [each for each in history if each.status != "skipped" and each.origin != "link"]
+    if any(each.origin not in ("editor", "restore") or each.settles for each in said):
+        return False
+    return len({each.curator for each in said}) == 1
