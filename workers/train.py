@@ -7,16 +7,17 @@ import shutil
 import time
 from dataclasses import replace
 
-from db import gold, models, settings
+from db import gold, models, settings, texts
 from db.models import ModelRecord
 from db.project import Project
 from db.requests import Train
 from matsci.documents import Sentence
 from matsci.errors import UserError
-from matsci.gate import judge
+from matsci.gate import Verdict, judge
 from matsci.nn.devices import default_encoder, device_name
 from matsci.nn.training import train
-from matsci.recipes import RECIPES
+from matsci.nn.vectors import WordVectors
+from matsci.recipes import RECIPES, Recipe
 from matsci.scoring import evaluate
 from workers.runner import Progress, portion
 from workers.serving import Serving
@@ -28,15 +29,12 @@ def run(project: Project, request: Train, progress: Progress) -> ModelRecord:
     recipe = RECIPES[request.recipe]
     snapshot = gold.snapshot(project, ("train", "dev"))
     sentences, dev = snapshot.sentences["train"], snapshot.sentences["dev"]
-    if not sentences:
-        raise UserError("No training sentence is labelled yet. Label a few, or import labels.")
     encoder = settings.load(project).encoder or default_encoder()
-    progress(0.0, f"Loading {encoder}")
-    base = _load_serving(project)
-    if base and base.record.encoder != encoder:
-        base = None
-    # Quick rounds build on the serving model's tuned encoder; fine-tuning starts afresh.
-    tuned_in = base.record.tuned_in if base and not recipe.tunes_encoder else None
+    name = WordVectors.name if recipe.vectors else encoder
+    progress(0.0, f"Loading {name}")
+    before = models.serving(project)
+    parent = _loaded(project, _parent(project, recipe, name))
+    tuned_in = parent.record.tuned_in if parent else None
     checkpoint = project.cache / "checkpoints" / recipe.name
     started = time.monotonic()
     model = train(
@@ -46,20 +44,17 @@ def run(project: Project, request: Train, progress: Progress) -> ModelRecord:
         encoder=str(project.models / tuned_in / "encoder") if tuned_in else encoder,
         cache=project.cache,
         seed=request.seed,
-        start_from=base.model if base else None,
+        start_from=parent.model if parent else None,
         checkpoint=checkpoint,
         progress=portion(progress, 0.0, 0.95),
+        vectors=project.folder / request.vectors if request.vectors else None,
+        texts=texts.training_texts(project) if recipe.vectors and not request.vectors else (),
     )
     folder = f"{time.strftime('%Y%m%d-%H%M%S')}-{recipe.name}-{secrets.token_hex(2)}"
-    project.models.mkdir(exist_ok=True)
-    model.save(project.models / folder)
-    (project.models / folder / "revisions.json").write_text(json.dumps(snapshot.revisions))
-    shutil.rmtree(checkpoint, ignore_errors=True)
-    _settle_encoder(project, encoder)
     record = ModelRecord(
         folder=folder,
         recipe=recipe.name,
-        encoder=encoder,
+        encoder=name,
         tuned_in=folder if recipe.tunes_encoder else tuned_in,
         device=device_name(),
         seed=request.seed,
@@ -72,13 +67,38 @@ def run(project: Project, request: Train, progress: Progress) -> ModelRecord:
         created_at=time.time(),
     )
     progress(0.95, "Comparing it with the serving model")
-    return _gate(project, record, dev)
+    model.save(project.models / folder)
+    (project.models / folder / "revisions.json").write_text(json.dumps(snapshot.revisions))
+    if not recipe.vectors:
+        _settle_encoder(project, encoder)
+    record = _gate(project, record, dev, before)
+    shutil.rmtree(checkpoint, ignore_errors=True)
+    return record
 
 
-def _gate(project: Project, record: ModelRecord, dev: list[Sentence]) -> ModelRecord:
-    current = _load_serving(project)
+def _parent(project: Project, recipe: Recipe, encoder: str) -> ModelRecord | None:
+    """The model to build on: the one that tuned the serving encoder, or else an adopted one.
+
+    It is never just the last round's, so a label that has been corrected leaves no trace.
+    """
+    known = [each for each in models.listing(project) if each.encoder == encoder]
+    adopted = next((each for each in known if not each.sentences and not each.pruned), None)
+    serving = models.serving(project)
+    tuned_in = serving.tuned_in if serving and serving in known else None
+    if recipe.tunes_encoder or tuned_in is None or (adopted and adopted.tuned_in == tuned_in):
+        return adopted
+    return next((each for each in known if each.folder == tuned_in), adopted)
+
+
+def _gate(
+    project: Project, record: ModelRecord, dev: list[Sentence], before: ModelRecord | None
+) -> ModelRecord:
+    current = _loaded(project, models.serving(project))
     labels = Serving(project, record).labels(dev)
     verdict = judge(dev, current.labels(dev) if current else None, labels)
+    tuned_meanwhile = current and current.record.tuned_in != (before.tuned_in if before else None)
+    if tuned_meanwhile and not RECIPES[record.recipe].slow:
+        verdict = Verdict(False, "It does not serve: another encoder took over while it trained.")
     scores = evaluate(dev, labels) if dev else None
     record = replace(
         record,
@@ -90,13 +110,14 @@ def _gate(project: Project, record: ModelRecord, dev: list[Sentence]) -> ModelRe
     return replace(record, id=models.add(project, record, scores, verdict.serves))
 
 
-def _load_serving(project: Project) -> Serving | None:
-    """The serving model. One that no longer loads must not stand in the way of its successor."""
-    record = models.serving(project)
+def _loaded(project: Project, record: ModelRecord | None) -> Serving | None:
+    """A model that no longer loads must not stand in the way of its successor."""
+    if record is None:
+        return None
     try:
-        return Serving(project, record) if record else None
-    except (UserError, OSError) as error:
-        _log.warning("The serving model cannot be loaded, so training starts afresh: %s", error)
+        return Serving(project, record)
+    except UserError as error:
+        _log.warning("Model %d is passed over: %s", record.id, error)
         return None
 
 

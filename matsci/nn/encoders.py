@@ -1,11 +1,13 @@
 """A pretrained encoder, which gives each token a vector."""
 
+import copy
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -31,16 +33,28 @@ class Reading:
 
 
 class Encoder(nn.Module):
-    def __init__(self, name: str) -> None:
+    """`layers` are those whose states the default heads read.
+
+    A pretrained encoder's top three layers serve its pretraining task and tell those heads nothing
+    more, so they are not run. One that is tuned runs `whole`, and is marked so when it is saved.
+    """
+
+    def __init__(self, name: str, whole: bool = False) -> None:
         super().__init__()
         self.name = name
         self.transformer, tokenizer = load_pretrained(name)
         config = self.transformer.config
         self.pieces = Pieces(tokenizer, config)
+        config.matsci_tuned = whole or getattr(config, "matsci_tuned", False)
+        total = config.num_hidden_layers
+        depth = total if config.matsci_tuned else max(total - 3, -(-total // 2))
+        self.layers = [-(-depth // 3), depth]
         self.hidden: int = config.hidden_size
-        self.layers = [-(-config.num_hidden_layers * third // 3) for third in (1, 2, 3)]
         self.width = len(self.layers) * self.hidden
-        self.to(device_name()).eval()
+        self.transformer.to(device_name())
+        # Kept out of the module's children, which would then list each weight twice.
+        self._run = _lower_layers(self.transformer, depth).__call__
+        self.eval()
 
     def forward(self, examples: Sequence[Example]) -> Reading:
         words = [self.pieces.of(example) for example in examples]
@@ -62,7 +76,7 @@ class Encoder(nn.Module):
         """[rows, longest row, layers, hidden]"""
         ids, mask = padded(rows, self.pieces.padding)
         with mixed_precision():
-            found = self.transformer(input_ids=ids, attention_mask=mask, output_hidden_states=True)
+            found = self._run(input_ids=ids, attention_mask=mask, output_hidden_states=True)
         return torch.stack([found.hidden_states[layer] for layer in self.layers], 2).float()
 
     def states(self, examples: Sequence[Example]) -> list[Tensor]:
@@ -77,7 +91,7 @@ class Encoder(nn.Module):
 
     def fingerprint(self) -> str:
         """Tells these weights from any others, wherever their folder has moved."""
-        digest = hashlib.sha256(_VERSION)
+        digest = hashlib.sha256(_VERSION + bytes(self.layers))
         for name, weights in self.transformer.named_parameters():
             if "pooler" not in name:  # It is never used, and is random in a model that lacks it.
                 flat = weights.detach().flatten()
@@ -87,6 +101,18 @@ class Encoder(nn.Module):
     def save(self, folder: Path) -> None:
         self.transformer.save_pretrained(folder)
         self.pieces.tokenizer.save_pretrained(folder)
+
+
+def _lower_layers(transformer: Any, depth: int) -> nn.Module:
+    """The same weights without the layers above `depth`."""
+    total = transformer.config.num_hidden_layers
+    if depth == total:
+        return transformer
+    lower = copy.deepcopy(transformer, {id(each): each for each in transformer.parameters()})
+    for stack in list(lower.modules()):
+        if isinstance(stack, nn.ModuleList) and len(stack) == total:
+            del stack[depth:]
+    return lower.eval()
 
 
 def padded(rows: Sequence[Sequence[int]], padding: int) -> tuple[Tensor, Tensor]:

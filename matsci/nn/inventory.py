@@ -1,11 +1,12 @@
 """What a model has met in training."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from matsci.nn.examples import Example
 from matsci.nn.traits import common_traits
 from matsci.schema import types_used
+from matsci.schema_history import Renames, tombstone
 
 
 @dataclass(frozen=True)
@@ -35,4 +36,17 @@ class Inventory:
             tuple(sorted(used.relations.union(self.relations))),
             tuple(sorted(pairs.union(self.pairs))),
             common_traits((word for each in examples for word in each.words), self.traits),
+        )
+
+    def renamed(self, renames: Renames) -> "Inventory":
+        """Every type keeps its place, since weights are laid out by it. Merged ones share a name."""
+
+        def now(names: Mapping[str, str | None], name: str) -> str:
+            return names.get(name, name) or tombstone(name, 0)
+
+        return Inventory(
+            tuple(now(renames.spans, name) for name in self.spans),
+            tuple(now(renames.relations, name) for name in self.relations),
+            tuple((now(renames.spans, a), now(renames.spans, b), c) for a, b, c in self.pairs),
+            self.traits,
         )

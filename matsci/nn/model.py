@@ -24,6 +24,7 @@ from matsci.nn.storage import read_model, write_model
 from matsci.nn.vectors import WordVectors
 from matsci.predictions import Doubt, Prediction
 from matsci.schema import Schema
+from matsci.schema_history import Renames
 
 _CHUNK_TOKENS = 40_000
 _WORTH_SUGGESTING = 0.2
@@ -164,8 +165,9 @@ class Model:
         return found
 
 
-def load(folder: Path, cache: Path | None = None) -> Model:
-    network, encoder, owns_encoder, calibration = read_model(folder)
+def load(folder: Path, cache: Path | None = None, renames: Renames | None = None) -> Model:
+    """`renames` lead from the names that the types had in training to those that they have now."""
+    network, encoder, owns_encoder, calibration = read_model(folder, renames or Renames())
     return Model(network, encoder, owns_encoder, cache, calibration)
 
 

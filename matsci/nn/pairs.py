@@ -57,7 +57,7 @@ class Pairing:
     def __init__(self, inventory: Inventory) -> None:
         self.kinds = {kind: index for index, kind in enumerate(inventory.spans, 1)}
         self.classes = {kind: index for index, kind in enumerate(inventory.relations, 1)}
-        self.linked = np.zeros((2, len(self.kinds) + 1, len(self.kinds) + 1), bool)
+        self.linked = np.zeros((2, len(inventory.spans) + 1, len(inventory.spans) + 1), bool)
         for head, tail, crosses in inventory.pairs:
             self.linked[int(crosses), self.kinds[head], self.kinds[tail]] = True
 
@@ -88,7 +88,7 @@ class Pairing:
             keep &= self._labelled(window, heads, tails).any(1)
         heads, tails = heads[keep], tails[keep]
         left, right = np.minimum(heads, tails), np.maximum(heads, tails)
-        seen = np.eye(len(self.kinds) + 1, dtype=np.int64)[kinds].cumsum(0)
+        seen = np.eye(self.linked.shape[1], dtype=np.int64)[kinds].cumsum(0)
         words = [word for nodes in window for word in nodes.example.words]
         marks = np.cumsum([[word in set(mark) for mark in _MARKS] for word in words], 0)
         between = (marks[first[right]] - marks[last[left]]).T
@@ -136,7 +136,7 @@ class Pairing:
         rows = {
             pair: row for row, pair in enumerate(zip(heads.tolist(), tails.tolist(), strict=True))
         }
-        gold = np.zeros((len(heads), len(self.classes) + 1), bool)
+        gold = np.zeros((len(heads), max(self.classes.values()) + 1), bool)
         for link in (link for n in window for link in n.example.sentence.labels.relations or ()):
             row = rows.get((places.get(link.head), places.get(link.tail)))
             if row is not None:

@@ -17,6 +17,7 @@ from matsci.nn.encoders import Encoder, shared_encoder
 from matsci.nn.inventory import Inventory
 from matsci.nn.network import Network
 from matsci.nn.vectors import WordVectors
+from matsci.schema_history import Renames
 
 
 class _About(msgspec.Struct):
@@ -48,7 +49,9 @@ def write_model(
         save_file(weights_of(network), partial / "heads.safetensors")
 
 
-def read_model(folder: Path) -> tuple[Network, Encoder | WordVectors, bool, Calibration]:
+def read_model(
+    folder: Path, renames: Renames
+) -> tuple[Network, Encoder | WordVectors, bool, Calibration]:
     try:
         about = msgspec.json.decode((folder / "model.json").read_bytes(), type=_About)
         encoder = _encoder(about.encoder, folder)
@@ -57,7 +60,7 @@ def read_model(folder: Path) -> tuple[Network, Encoder | WordVectors, bool, Cali
                 f'The encoder "{encoder.name}" has changed since the model {folder.name} was '
                 "trained. Train again, or put the earlier encoder back."
             )
-        network = Network(about.tagger, about.linker, about.inventory, encoder)
+        network = Network(about.tagger, about.linker, about.inventory.renamed(renames), encoder)
         restore(network, load_file(folder / "heads.safetensors"))
     except (OSError, KeyError, RuntimeError, SafetensorError, msgspec.DecodeError) as error:
         cause = str(error).splitlines()[0]

@@ -7,7 +7,6 @@ from pathlib import Path
 import torch
 from torch import nn
 
-from matsci.annotations import Labels
 from matsci.documents import Sentence
 from matsci.errors import UserError
 from matsci.matching import judged_spans, match_relations, match_spans
@@ -19,6 +18,7 @@ from matsci.nn.examples import Example, in_reading_order
 from matsci.nn.heads import Head, Lesson
 from matsci.nn.inventory import Inventory
 from matsci.nn.loop import Progress, Task, fit, portion
+from matsci.nn.measuring import related
 from matsci.nn.model import Model
 from matsci.nn.network import Network, inherit
 from matsci.nn.vectors import WordVectors, learn_vectors, read_vectors
@@ -40,19 +40,28 @@ def train(
     start_from: Model | None = None,
     checkpoint: Path | None = None,
     progress: Progress | None = None,
+    vectors: Path | None = None,
     texts: Sequence[str] = (),
 ) -> Model:
     """Train on `sentences`. `dev` calibrates confidences, and picks an epoch if the recipe does.
 
     Heads begin from those of `start_from` where that has the same encoder. A slow recipe keeps its
     state in the `checkpoint` folder, and carries on from there. A recipe on word vectors reads
-    them from `encoder` if that is a file, and otherwise learns them from the sentences and `texts`.
+    them from the `vectors` file, or else learns them from the sentences and the other `texts`.
     """
     if not sentences:
         raise UserError("No training sentence is labelled yet. Label a few, or import labels.")
     examples = [Example.of(sentences[place]) for place in in_reading_order(sentences)]
-    texts = [*(sentence.text for sentence in sentences), *texts]
-    reader = _encoder(recipe, encoder, texts, seed, portion(progress, 0.0, 0.02))
+    if vectors and not recipe.vectors:
+        raise UserError(f"The {recipe.name} recipe reads an encoder, and takes no word vectors.")
+    reader: Encoder | WordVectors
+    if vectors:
+        reader = read_vectors(vectors)
+    elif recipe.vectors:
+        texts = sorted({*(sentence.text for sentence in sentences), *texts})
+        reader = learn_vectors(texts, seed, portion(progress, 0.0, 0.02))
+    else:
+        reader = Encoder(encoder, whole=True) if recipe.tunes_encoder else shared_encoder(encoder)
     if start_from and start_from.encoder.fingerprint() != reader.fingerprint():
         start_from = None
     inventory = (start_from.network.inventory if start_from else Inventory()).extended(examples)
@@ -159,25 +168,6 @@ class _Course:
         )
         path = self.checkpoint / f"{stage}.safetensors" if self.checkpoint else None
         fit(task, schedule, self.seed, path, progress)
-
-
-def related(model: Model, sentences: Sequence[Sentence]) -> list[Labels]:
-    """Each sentence's own spans, with the relations that the model finds for them."""
-    documents: dict[str, list[Sentence]] = {}
-    for sentence in sentences:
-        documents.setdefault(sentence.document, []).append(sentence)
-    links = {name: tuple(model.relate(own)) for name, own in documents.items()}
-    return [Labels(s.labels.spans, links[s.document]).inside(s.start, s.end) for s in sentences]
-
-
-def _encoder(
-    recipe: Recipe, name: str, texts: Sequence[str], seed: int, progress: Progress | None
-) -> Encoder | WordVectors:
-    if not recipe.vectors:
-        return Encoder(name) if recipe.tunes_encoder else shared_encoder(name)
-    return (
-        read_vectors(Path(name)) if Path(name).is_file() else learn_vectors(texts, seed, progress)
-    )
 
 
 def _gentler(schedule: Schedule) -> Schedule:
