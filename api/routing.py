@@ -1,22 +1,34 @@
 """Turning a plain function into a JSON route, with its role check and its errors."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import IO, Any, TypeVar
 
 import msgspec
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import DataError, OperationalError
 from starlette.concurrency import run_in_threadpool
-from starlette.requests import Request
+from starlette.datastructures import UploadFile
+from starlette.formparsers import MultiPartException, MultiPartParser
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 
 from db.accounts import Curator, Role
 from db.project import Project
 from matsci.errors import UserError
+from matsci.limits import MAX_FILE_BYTES
 
 T = TypeVar("T")
 MAX_BODY_BYTES = 20_000_000
+MAX_FILES = 1000
+
+
+class Refusal(UserError):
+    """A mistake with a status of its own. Any other gets 400."""
+
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status
 
 
 @dataclass(frozen=True)
@@ -25,42 +37,91 @@ class Call:
     curator: Curator
     path: Mapping[str, Any]
     query: Mapping[str, str]
-    body: bytes
+    body: bytes = b""
+    files: Sequence[tuple[str, IO[bytes]]] = ()
 
     def json(self, kind: type[T]) -> T:
         return msgspec.json.decode(self.body or b"{}", type=kind)
 
+    def options(self, kind: type[T]) -> T:
+        return msgspec.convert(dict(self.query), kind, strict=False)
 
-def route(method: str, path: str, handler: Callable[[Call], Any], role: Role = "curator") -> Route:
+
+Handler = Callable[[Call], Any]
+
+
+def route(
+    method: str, path: str, handler: Handler, role: Role = "curator", files: bool = False
+) -> Route:
     """The handler runs in a thread, and returns a response or a value to send as JSON."""
 
     async def endpoint(request: Request) -> Response:
-        if not request.state.curator.may(role):
-            return _json({"error": f"This needs the {role} role."}, 403)
-        body = bytearray()
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > MAX_BODY_BYTES:
-                return _json({"error": f"A request can have {MAX_BODY_BYTES:,} bytes."}, 413)
         state = request.state
-        call = Call(
-            state.project, state.curator, request.path_params, request.query_params, bytes(body)
-        )
-        return await run_in_threadpool(_answer, handler, call)
+        if not state.curator.may(role):
+            return error_response(403, f"This needs the {role} role.")
+        call = Call(state.project, state.curator, request.path_params, request.query_params)
+        try:
+            return await (_with_files if files else _with_body)(request, handler, call)
+        except Refusal as error:
+            return error_response(error.status, str(error))
+        except (UserError, msgspec.DecodeError, MultiPartException, UnicodeError) as error:
+            return error_response(400, str(error))
+        except (OverflowError, DataError, RecursionError, ClientDisconnect):
+            return error_response(400, "The request is cut short, or holds a value out of range.")
+        except OperationalError as error:
+            return error_response(503, f"Nothing was stored: {error.orig}. Try again.")
+        except OSError as error:
+            return error_response(503, f"Nothing was stored: {error.strerror}. Try again.")
 
     return Route(path, endpoint, methods=[method])
 
 
-def _answer(handler: Callable[[Call], Any], call: Call) -> Response:
-    try:
-        result = handler(call)
-    except (UserError, msgspec.DecodeError, UnicodeError, OverflowError) as error:
-        return _json({"error": str(error)}, 400)
-    except OperationalError as error:
-        return _json({"error": f"Nothing was stored: {error.orig}. Try again."}, 503)
-    return result if isinstance(result, Response) else _json(result)
-
-
-def _json(value: Any, status: int = 200) -> Response:
+def json_response(value: Any, status: int = 200) -> Response:
     headers = {"Cache-Control": "no-store"}
     return Response(msgspec.json.encode(value), status, headers, media_type="application/json")
+
+
+def error_response(status: int, message: str) -> Response:
+    return json_response({"error": message}, status)
+
+
+async def body_of(request: Request, limit: int) -> bytes:
+    return b"".join([chunk async for chunk in _chunks(request, limit)])
+
+
+async def _with_body(request: Request, handler: Handler, call: Call) -> Response:
+    body = await body_of(request, MAX_BODY_BYTES)
+    return await run_in_threadpool(_answer, handler, replace(call, body=body))
+
+
+async def _with_files(request: Request, handler: Handler, call: Call) -> Response:
+    how = "Send files as multipart/form-data, as `curl -F file=@paper.pdf` does."
+    if not request.headers.get("content-type", "").startswith("multipart/form-data"):
+        raise UserError(how)
+    chunks: Any = _chunks(request, MAX_FILE_BYTES)
+    form = await MultiPartParser(request.headers, chunks, max_files=MAX_FILES).parse()
+    try:
+        sent = [part for _, part in form.multi_items()]
+        files = [(e.filename or "file", e.file) for e in sent if isinstance(e, UploadFile)]
+        if not files or len(files) < len(sent):
+            raise UserError(f"{how} Options go in the query.")
+        return await run_in_threadpool(_answer, handler, replace(call, files=files))
+    finally:
+        await form.close()
+
+
+async def _chunks(request: Request, limit: int) -> AsyncIterator[bytes]:
+    too_large = Refusal(413, f"This request can have {limit:,} bytes.")
+    if int(request.headers.get("content-length", 0)) > limit:
+        raise too_large
+    size = 0
+    async for chunk in request.stream():
+        size += len(chunk)
+        if size > limit:
+            raise too_large
+        yield chunk
+
+
+def _answer(handler: Handler, call: Call) -> Response:
+    result = handler(call)
+    return result if isinstance(result, Response) else json_response(result)

@@ -25,7 +25,7 @@ class Server:
         assert self.link, "The server ended before it printed its link."
         parts = urlsplit(self.link)
         self.port, self.url = parts.port, f"{parts.scheme}://{parts.netloc}"
-        self.token = parse_qs(parts.query)["token"][0]
+        self.token = parse_qs(parts.query).get("token", [""])[0]
         return self
 
     def client(self, token=None):
@@ -34,9 +34,9 @@ class Server:
         headers = {"Authorization": f"Bearer {token}"} if token else {}
         return httpx.Client(base_url=self.url, headers=headers, timeout=60, trust_env=False)
 
-    def open(self, page, path="", query=""):
-        """Sign a browser page in as the owner, and take it to one of the app's pages."""
-        page.goto(f"{self.url}/{path}?token={self.token}{'&' if query else ''}{query}")
+    def open(self, page, path="", query="", token=None):
+        """Take a browser page to one of the app's, as the owner or with a session's token."""
+        page.goto(f"{self.url}/{path}?token={token or self.token}{'&' if query else ''}{query}")
         return page
 
     def kill(self):
