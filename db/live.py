@@ -1,6 +1,7 @@
 """The line from the web process to the worker's resident predictor.
 
 The predictor listens on a local socket, and leaves its address and key in the project's database.
+In a shared project it may be on another machine, so questions go through `db.relay` instead.
 """
 
 from collections.abc import Sequence
@@ -11,7 +12,7 @@ from typing import Literal
 import msgspec
 from sqlalchemy import select
 
-from db import settings, tables
+from db import relay, settings, tables
 from db.project import Project
 from matsci.annotations import Labels
 from matsci.documents import Sentence
@@ -20,6 +21,7 @@ Task = Literal["predict", "relate", "likeliest"]
 """Tag each sentence; relate the spans given; or give every pair of them its best relation type."""
 
 _ADDRESS = select(tables.settings.c.value).where(tables.settings.c.name == "predictor")
+_ANSWER: msgspec.msgpack.Decoder[list[Labels] | None] = msgspec.msgpack.Decoder(list[Labels] | None)
 
 
 class Question(msgspec.Struct, frozen=True):
@@ -36,6 +38,12 @@ def ask(
     project: Project, task: Task, sentences: Sequence[Sentence], seconds: float = 2.0
 ) -> list[Labels] | None:
     """One answer per sentence, or None when there is no model, no predictor or no time."""
+    question = msgspec.msgpack.encode(Question(task, list(sentences)))
+    answer = (relay.ask if project.shared else _ask_here)(project, question, seconds)
+    return _ANSWER.decode(answer) if answer else None
+
+
+def _ask_here(project: Project, question: bytes, seconds: float) -> bytes | None:
     with project.read() as connection:
         announced = connection.scalar(_ADDRESS)
     if announced is None:
@@ -43,11 +51,7 @@ def ask(
     address, key = msgspec.json.decode(announced)
     try:
         with Client(address, authkey=key.encode()) as line:
-            line.send_bytes(msgspec.msgpack.encode(Question(task, list(sentences))))
-            if not line.poll(seconds):
-                return None
-            answer: list[Labels] | None
-            answer = msgspec.msgpack.decode(line.recv_bytes(), type=list[Labels] | None)
-            return answer
+            line.send_bytes(question)
+            return line.recv_bytes() if line.poll(seconds) else None
     except (OSError, EOFError, AuthenticationError):
         return None

@@ -1,4 +1,4 @@
-"""A project: one folder with its database, and the way to read and write it."""
+"""A project: a folder and its database, and the way to read and write it."""
 
 import sqlite3
 import threading
@@ -9,7 +9,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sqlalchemy import URL, Connection, create_engine, event
+from sqlalchemy import URL, Connection, Engine, create_engine, event
+
+from db import postgres
 
 T = TypeVar("T")
 
@@ -19,7 +21,9 @@ _BATCH = 500
 
 
 class Project:
-    def __init__(self, folder: Path) -> None:
+    """The database is SQLite, in the folder, unless the project is `shared` through PostgreSQL."""
+
+    def __init__(self, folder: Path, url: URL | None = None) -> None:
         self.folder = folder.resolve()
         self.database = self.folder / DATABASE
         self.models = self.folder / "models"
@@ -27,13 +31,8 @@ class Project:
         self.backups = self.folder / "backups"
         self.uploads = self.folder / "uploads"
         self.exports = self.folder / "exports"
-        self.engine = create_engine(
-            URL.create("sqlite", database=str(self.database)),
-            connect_args={"timeout": 60, "isolation_level": None},
-            pool_size=20,
-            max_overflow=-1,
-        )
-        event.listen(self.engine, "connect", _configure)
+        self.shared = url is not None
+        self.engine = postgres.engine(url) if url else _sqlite_engine(self.database)
         # Threads queue here, which is fairer and quicker than SQLite's sleep and retry.
         self._writer = threading.Lock()
 
@@ -41,15 +40,16 @@ class Project:
     def read(self) -> Iterator[Connection]:
         """One consistent snapshot."""
         with self.engine.connect() as connection:
-            connection.exec_driver_sql("BEGIN")
+            connection.exec_driver_sql(postgres.BEGIN_READ if self.shared else "BEGIN")
             yield connection
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """One transaction, which holds the write lock from its start."""
         with self._writer, self.engine.connect() as connection:
-            self._checkpoint_if_due(connection)
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            if not self.shared:
+                self._checkpoint_if_due(connection)
+            connection.exec_driver_sql(postgres.BEGIN_WRITE if self.shared else "BEGIN IMMEDIATE")
             yield connection
             connection.commit()
 
@@ -79,6 +79,17 @@ def write_batches(project: Project, items: Iterable[T]) -> Iterator[tuple[Connec
         with project.write() as connection:
             yield connection, batch
         time.sleep(0.002)
+
+
+def _sqlite_engine(database: Path) -> Engine:
+    engine = create_engine(
+        URL.create("sqlite", database=str(database)),
+        connect_args={"timeout": 60, "isolation_level": None},
+        pool_size=20,
+        max_overflow=-1,
+    )
+    event.listen(engine, "connect", _configure)
+    return engine
 
 
 def _configure(connection: sqlite3.Connection, _record: Any) -> None:

@@ -12,6 +12,7 @@ from db.project import Project
 from db.sentences import StoredSentence
 from matsci.annotations import Labels, Relation, count_edits
 from matsci.errors import UserError
+from matsci.limits import MAX_DOCUMENT_CHARS
 from matsci.records import check_offsets
 from matsci.revisions import Origin, Revision, Status
 from matsci.schema import types_used
@@ -97,9 +98,20 @@ def store(connection: Connection, curator: Curator, save: Save) -> None:
     if save.status == "done":
         inside = shown.inside(*sentence.bounds)
         terms.record(connection, corrections(sentence.text, sentence.start, inside, labels), number)
-        removed = set(inside.relations or ()) - set(labels.relations or ())
-        for link in sorted(link for link in removed if not link.within(*sentence.bounds)):
-            _unlink(connection, curator, sentence, link)
+        unlink_removed(connection, curator, sentence, inside, labels)
+
+
+def unlink_removed(
+    connection: Connection,
+    curator: Curator,
+    sentence: StoredSentence,
+    before: Labels,
+    after: Labels,
+) -> None:
+    """Take each relation that was removed here out of the sentence at its other end."""
+    removed = set(before.relations or ()) - set(after.relations or ())
+    for link in sorted(link for link in removed if not link.within(*sentence.bounds)):
+        _unlink(connection, curator, sentence, link)
 
 
 def _check(connection: Connection, sentence: StoredSentence, labels: Labels) -> None:
@@ -112,13 +124,11 @@ def _check(connection: Connection, sentence: StoredSentence, labels: Labels) -> 
         if len(far) == 2 or any(end.overlaps(*sentence.bounds) for end in far):
             raise UserError(f"A {link.label} relation does not join a span of this sentence.")
         anchors += far
-    reach = sentence.end
+    check_offsets(labels, MAX_DOCUMENT_CHARS)
     for anchor in anchors:
         homes = sentences.overlapping(connection, sentence.document_id, (anchor.start, anchor.end))
         if not any(anchor.within(*home.bounds) for home in homes):
             raise UserError("A relation ends at a span that lies in no sentence of this paper.")
-        reach = max(reach, anchor.end)
-    check_offsets(labels, reach)
     used = types_used([labels, Labels(tuple(anchors))])
     unknown = schemas.history(connection).schema.missing(used)
     if names := sorted(unknown.spans | unknown.relations):
@@ -145,12 +155,13 @@ def _confirmed(labels: Labels) -> Labels:
 def _unlink(
     connection: Connection, curator: Curator, sentence: StoredSentence, link: Relation
 ) -> None:
-    """Take a relation that was removed here out of the sentence at its other end."""
     far = link.tail if link.head.within(*sentence.bounds) else link.head
     for other in sentences.overlapping(connection, sentence.document_id, (far.start, far.end)):
         gold = revisions.outcome(connection, other.id).gold
         if gold is None or not gold.labels.relations or other.start <= sentence.start < other.end:
             continue
+        if other.state == "twice" and gold.curator != curator.name:
+            continue  # Somebody else's first opinion stays blind, and stays theirs.
         kept = tuple(theirs for theirs in gold.labels.relations if not _same_link(theirs, link))
         if len(kept) < len(gold.labels.relations):
             amended = replace(

@@ -10,14 +10,17 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import IO
 
+from db import sharing
 from db.project import Project
 
 _KEPT_SECONDS = 7 * 24 * 3600
 _NAME_BYTES = 200
+_LOT = re.compile(r'"((?:uploads|exports)/[0-9a-f]{16})/')
 
 
 def receive(project: Project, files: Iterable[tuple[str, IO[bytes]]]) -> str:
     """Store named files, and return their folder's path from the project's."""
+    remove_old(project)
     folder = project.uploads / secrets.token_hex(8) / "upload"
     folder.mkdir(parents=True)
     seen: Counter[str] = Counter()
@@ -30,24 +33,34 @@ def receive(project: Project, files: Iterable[tuple[str, IO[bytes]]]) -> str:
         target.parent.mkdir(parents=True, exist_ok=True)
         with target.open("wb") as file:
             shutil.copyfileobj(content, file)
+    sharing.share(project, folder.parent)
     return folder.relative_to(project.folder).as_posix()
 
 
 def discard(project: Project, received: str) -> None:
-    shutil.rmtree((project.folder / received).parent, ignore_errors=True)
+    sharing.remove(project, (project.folder / received).parent)
 
 
 def export_path(project: Project, name: str) -> str:
     """A new place for a download of this name, as a path from the project's folder."""
+    remove_old(project)
     return f"{project.exports.name}/{secrets.token_hex(8)}/{_safe_name(name)}"
 
 
+def lots_in(project: Project, request: str) -> list[Path]:
+    """The folders of the uploads and downloads that a job's request names."""
+    return [project.folder / lot for lot in _LOT.findall(request)]
+
+
 def remove_old(project: Project) -> None:
-    lots = "[0-9a-f]" * 16
-    for lot in (*project.uploads.glob(lots), *project.exports.glob(lots)):
-        with contextlib.suppress(FileNotFoundError):
-            if lot.stat().st_mtime < time.time() - _KEPT_SECONDS:
-                shutil.rmtree(lot, ignore_errors=True)
+    limit = time.time() - _KEPT_SECONDS
+    for parent in (project.uploads, project.exports):
+        old = sharing.shared_before(project, parent, limit)
+        for lot in parent.glob("[0-9a-f]" * 16):
+            with contextlib.suppress(FileNotFoundError):
+                old += [lot] if lot.stat().st_mtime < limit else []
+        for lot in old:
+            sharing.remove(project, lot)
 
 
 def _safe_name(name: str) -> str:
