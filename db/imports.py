@@ -2,18 +2,23 @@
 
 import time
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, Select, delete, func, insert, select, update
+from sqlalchemy import Connection, Row, delete, exists, func, insert, select, update
 
 from db import revisions, schemas, settings, tables
 from db.codec import encode
-from db.project import Project, write_batches
+from db.project import Project, batches, write_batches
 from db.tables import documents, imports, sentences, suggestions
 from matsci.errors import UserError
 from matsci.schema import Schema
+from matsci.schema_history import Renames
+
+_r = tables.revisions.c
+_s = sentences.c
 
 
 @dataclass
@@ -76,6 +81,8 @@ def finish(
         row = connection.execute(select(imports).where(this, imports.c.status == "pending")).first()
         if row is None:
             raise UserError("The import was taken for dead and discarded. Run it again.")
+        if _count_labelled(connection, import_id, "retired", older_only=True):
+            raise UserError("A sentence was merged or split during the import. Run it again.")
         version = row.schema_id
         if report.types_added:
             if schemas.history(connection).version != version:
@@ -83,9 +90,10 @@ def finish(
             version = schemas.append(connection, schema, curator=row.curator)
         connection.execute(update(imports).where(this).values(status="done", schema_id=version))
         revisions.refresh(connection, relabelled)
-        clashes = (sentences.c.id.in_(_labelled_by(import_id)), sentences.c.state == "conflict")
-        if conflicts := connection.scalar(select(func.count()).where(*clashes)):
-            report.notes["sentences now have differing labels, to settle on the Review page"] = conflicts
+        if conflicts := _count_labelled(connection, import_id, "conflict"):
+            report.notes["sentences have differing labels, to settle on the Review page"] = (
+                conflicts
+            )
         connection.execute(update(imports).where(this).values(report=encode(report)))
         settings.bump(connection, "changes", report.labelled)
         settings.bump(connection, "ranked")
@@ -93,41 +101,28 @@ def finish(
 
 def undo(project: Project, import_id: int) -> Counter[str]:
     """Take an import out. A document that has been labelled since stays, with those labels."""
-    said = tables.revisions.c
+    versions = {each.number: each.schema for each in schemas.versions(project)}
     with project.write() as connection:
         this = imports.c.id == import_id
         row = connection.execute(select(imports).where(this, imports.c.status == "done")).first()
         if row is None:
             raise UserError(f"There is no import {import_id} to undo.")
-        worked_on = (
-            select(sentences.c.document_id)
-            .join(tables.revisions)
-            .where(sentences.c.import_id == import_id, said.status != "skipped")
-            .where(said.import_id.is_(None) | (said.import_id != import_id))
-        )
-        kept = set(connection.scalars(worked_on))
-        if kept:
-            home = _add(connection, f"Kept from {row.name}", row.curator, row.schema_id, "done")
-            for table, column in ((documents, documents.c.id), (sentences, sentences.c.document_id)):
-                moved = update(table).where(table.c.import_id == import_id, column.in_(worked_on))
-                connection.execute(moved.values(import_id=home))
-            report = encode(ImportReport(documents=len(kept)))
-            connection.execute(update(imports).where(imports.c.id == home).values(report=report))
+        kept = _keep_worked_on(connection, row)
         connection.execute(update(imports).where(this).values(status="undone"))
-        labelled = _labelled_by(import_id)
-        staying = select(sentences.c.id).where(
-            sentences.c.id.in_(labelled), sentences.c.import_id != import_id
-        )
-        revisions.refresh(connection, list(connection.scalars(staying)))
-        lost = connection.scalar(select(func.count()).select_from(labelled.subquery())) or 0
+        labelled = select(_r.sentence_id).where(_r.import_id == import_id)
+        staying = select(_s.id).where(_s.id.in_(labelled), _s.import_id != import_id)
+        revisions.refresh(connection, connection.scalars(staying).all())
+        report = msgspec.json.decode(row.report, type=ImportReport)
         removed = connection.scalar(select(func.count()).where(documents.c.import_id == import_id))
-        settings.bump(connection, "changes", lost)
+        types = _take_back_types(connection, row.schema_id, versions) if report.types_added else 0
+        settings.bump(connection, "changes", report.labelled)
         settings.bump(connection, "ranked")
     discard(project, import_id)
     outcome = {
         "documents removed": removed or 0,
-        "sentences lost the labels that this import gave them": lost,
-        "documents kept, because they have been labelled since": len(kept),
+        "sentences lost the labels that this import gave them": report.labelled,
+        "documents kept, because they have been labelled since": kept,
+        "types removed from the schema": types,
     }
     return +Counter(outcome)
 
@@ -137,11 +132,15 @@ def discard(project: Project, import_id: int | None = None) -> None:
     hidden = select(imports.c.id).where(imports.c.status.in_(("pending", "undone")))
     if import_id:
         hidden = hidden.where(imports.c.id == import_id)
-    for key in (tables.revisions.c.number, suggestions.c.id, sentences.c.id, documents.c.id):
-        with project.read() as connection:
-            doomed = list(connection.scalars(select(key).where(key.table.c.import_id.in_(hidden))))
-        for connection, batch in write_batches(project, doomed):
-            connection.execute(delete(key.table).where(key.in_(batch)))
+    for key in (_r.number, suggestions.c.id, _s.id, documents.c.id):
+        some = select(key).where(key.table.c.import_id.in_(hidden)).limit(50_000)
+        while True:
+            with project.read() as connection:
+                doomed = connection.scalars(some).all()
+            if not doomed:
+                break
+            for connection, batch in write_batches(project, doomed):
+                connection.execute(delete(key.table).where(key.in_(batch)))
     with project.write() as connection:
         connection.execute(delete(imports).where(imports.c.id.in_(hidden)))
 
@@ -167,6 +166,49 @@ def _add(connection: Connection, name: str, curator: str, schema: int, status: s
     return int(connection.execute(statement).scalar_one())
 
 
-def _labelled_by(import_id: int) -> Select[int]:
-    said = tables.revisions.c
-    return select(said.sentence_id).where(said.import_id == import_id).distinct()
+def _count_labelled(
+    connection: Connection, import_id: int, state: str, older_only: bool = False
+) -> int:
+    """How many of the sentences that an import labels are in this state."""
+    # The addition keeps SQLite on the index of sentences.
+    labelled = exists().where(_r.sentence_id == _s.id, _r.import_id + 0 == import_id)
+    query = select(func.count()).where(_s.state == state, labelled)
+    return connection.scalar(query.where(_s.import_id != import_id) if older_only else query) or 0
+
+
+def _keep_worked_on(connection: Connection, row: Row[*tuple[Any, ...]]) -> int:
+    """Move an import's documents that others have labelled to an import of their own."""
+    worked_on = (
+        select(_s.document_id)
+        .join(tables.revisions)
+        .where(_s.import_id == row.id, _r.status != "skipped")
+        .where(_r.import_id.is_(None) | (_r.import_id != row.id))
+        .distinct()
+    )
+    if kept := connection.scalars(worked_on).all():
+        home = _add(connection, f"Kept from {row.name}", row.curator, row.schema_id, "done")
+        report = encode(ImportReport(documents=len(kept)))
+        connection.execute(update(imports).where(imports.c.id == home).values(report=report))
+        for batch in batches(kept):
+            for key in (documents.c.id, _s.document_id):
+                connection.execute(update(key.table).where(key.in_(batch)).values(import_id=home))
+    return len(kept)
+
+
+def _take_back_types(connection: Connection, version: int, versions: Mapping[int, Schema]) -> int:
+    """Return to the schema before `version`, if nobody has changed it or labelled under it."""
+    later = select(imports.c.id).where(imports.c.schema_id >= version, imports.c.status == "done")
+    saved = _r.import_id.is_(None) & (_r.schema_id >= version) & (_r.status != "skipped")
+    in_use = (
+        exists().where(saved)
+        | exists().where(_r.import_id.in_(later))
+        | exists().where(suggestions.c.import_id.in_(later))
+    )
+    now = schemas.history(connection).schema
+    if now != versions[version] or connection.scalar(select(in_use)):
+        return 0
+    before = versions[max(number for number in versions if number < version)]
+    gone = before.missing(now.coverage)
+    renames = Renames(dict.fromkeys(gone.spans), dict.fromkeys(gone.relations))
+    schemas.append(connection, before, renames)
+    return len(gone.spans) + len(gone.relations)

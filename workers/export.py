@@ -8,7 +8,9 @@ from db import corpus, gold, schemas
 from db.project import Project
 from db.requests import Export
 from matsci.documents import Document
-from matsci.formats.writing import WriteReport, write
+from matsci.formats.base import WriteReport
+from matsci.formats.collector import collector_slowed
+from matsci.formats.writing import write
 from workers.runner import Progress
 
 
@@ -23,5 +25,6 @@ def run(project: Project, request: Export, progress: Progress) -> WriteReport:
             yield document
 
     schema, path = schemas.load(project).schema, project.folder / request.path
-    report = write(request.format, documents(), schema, path, request.overwrite)
+    with collector_slowed():
+        report = write(request.format, documents(), schema, path, request.overwrite)
     return replace(report, notes=notes + Counter(report.notes))

@@ -1,17 +1,17 @@
-"""Pausing Python's cycle collector during bulk work."""
+"""Running Python's cycle collector less often during bulk work."""
 
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+_USUAL = gc.get_threshold()
+
 
 @contextmanager
-def collector_paused() -> Iterator[None]:
+def collector_slowed() -> Iterator[None]:
     """Labels hold no cycles, and scanning them again and again as they pile up doubles the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
+    gc.set_threshold(200_000)
     try:
         yield
     finally:
-        if was_enabled:
-            gc.enable()
+        gc.set_threshold(*_USUAL)

@@ -17,7 +17,7 @@ from matsci.records import LabelsRecord, RelationRecord, SpanRecord, from_record
 from matsci.schema import Schema
 
 _HOLDS = Holds(overlaps=True, edge_space=True, relations=True, meta=True)
-_SPAN_KEYS = ("entities", "label", "labels")
+_SPAN_KEYS = ("entities", "label", "labels", "ents")
 _KEYS = ("id", "name", "split", "relations", "checked", "offset_unit")
 
 
@@ -78,7 +78,10 @@ def _lists_spans(value: object) -> bool:
     return (
         value == []
         or isinstance(first, list)
-        or (isinstance(first, dict) and "start_offset" in first)
+        or (
+            isinstance(first, dict)
+            and ("start_offset" in first or {"start", "label"} <= set(first))
+        )
     )
 
 
@@ -86,6 +89,9 @@ def _labels(source: Source, text: str, record: Record, span_key: str) -> Labels:
     listed = record.get(span_key) or []
     if listed and isinstance(listed[0], list):
         entities = [_Entity(*item) for item in js.convert(listed, list[tuple[int, int, str]])]
+    elif listed and "start_offset" not in listed[0]:  # As spaCy and many scripts list them.
+        found = js.convert(listed, list[SpanRecord])
+        entities = [_Entity(each.start, each.end, each.label, each.id) for each in found]
     else:
         entities = js.convert(listed, list[_Entity])
     ranges = [(entity.start_offset, entity.end_offset) for entity in entities]

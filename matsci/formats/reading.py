@@ -22,7 +22,6 @@ from matsci.formats import (
 )
 from matsci.formats.base import Notes, Reader, Source
 from matsci.formats.checks import checked, storable
-from matsci.formats.collector import collector_paused
 from matsci.formats.spool import spooled
 from matsci.formats.walking import Found, walk
 from matsci.schema import Schema, check_schema
@@ -62,6 +61,7 @@ class FileResult:
 
     `skipped` says why a stray file in a folder was left out, which is no error. `schema` has
     the types declared beside the labels. `fraction` is the progress through all the input.
+    A `path` inside an archive exists only until the next file is asked for.
     """
 
     name: str
@@ -72,6 +72,7 @@ class FileResult:
     error: str | None = None
     skipped: str | None = None
     fraction: float = 1.0
+    path: Path | None = None
 
 
 def read_paths(
@@ -90,13 +91,12 @@ def read_paths(
     done = 0.0
     for found in walk(paths):
         name = storable(found.name)
-        result = FileResult(name, skipped=found.skipped, fraction=found.fraction)
+        result = FileResult(name, skipped=found.skipped, fraction=found.fraction, path=found.path)
         if found.error:
             result = replace(result, error=f"{name}: {found.error}")
         elif not found.skipped:
             source = Source(found.path, name, columns or {}, watch=_within(watch, done, result))
-            with collector_paused():
-                result = _read(found, source, result, format)
+            result = _read(found, source, result, format)
         if result.error:
             result = replace(result, error=_one_line(result.error))
         done = found.fraction

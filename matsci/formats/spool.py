@@ -2,7 +2,7 @@
 
 import weakref
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from tempfile import TemporaryFile
 from typing import IO, Any
 
@@ -11,6 +11,7 @@ import msgspec
 from matsci.documents import Document
 
 _CHARS_IN_MEMORY = 4_000_000
+_CHARS_PER_LOT = 200_000
 _CHARS_PER_DOCUMENT = 100
 _DECODER = msgspec.json.Decoder(Document)
 
@@ -63,3 +64,17 @@ def spooled(documents: Iterable[Document]) -> Sequence[Document]:
     for document in documents:
         spool.append(document)
     return spool if spool.on_disk else tuple(spool)
+
+
+def in_lots(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    """A few hundred short documents at a time, and fewer long ones."""
+    lot: list[Document] = []
+    chars = 0
+    for document in documents:
+        lot.append(document)
+        chars += len(document.text) + _CHARS_PER_DOCUMENT
+        if chars > _CHARS_PER_LOT:
+            yield lot
+            lot, chars = [], 0
+    if lot:
+        yield lot

@@ -3,17 +3,23 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-import nupunkt
-
 from matsci.annotations import Range, Span
 
 # A line break ends a sentence, unless the line was plainly wrapped in mid-sentence.
 _PARAGRAPH = re.compile(r"\S(?:[^\n]+|\n(?=[ \t]*[a-z]{2})|(?<=[,;])\n|(?<=[,;]\r)\n)*")
 _CONTINUES = re.compile(r"\s*(?:[%,;:.)\]}]|(?!pH|[a-z]-)[a-z])")
-_ABBREVIATION = re.compile(r"\b(?:[Ff]igs?|[Ee]qs?|[Rr]efs?|No|ca|cf|vs|approx|e\.g|i\.e)\.$")
-# Punkt takes these units for abbreviations: "for 2 h. The powder".
-_AFTER_UNIT = re.compile(
-    r"(?:\d ?(?:[°º˚] ?)?(?:[hsgKCMLV]|hrs?|min|sec|m[lLg]|[cmn]m|kg|rpm)|[°º˚]C)\.(?=\s+[A-Z])"
+_ABBREVIATION = re.compile(
+    r"\b(?:[Ff]igs?|[Ee]qn?s?|[Rr]efs?|Nos?|ca|cf|vs|approx|e\.g|i\.e"
+    r"|aq|conc|dil|satd?|anhyd|abs|equiv|[mb]\.p)\.$"
+)
+_INNER_STOP = re.compile(r"[.!?][^\s\w]{0,5}\s|\.[\[⁰¹²³⁴-⁹]")
+_ENDS = (
+    # Punkt takes these units for abbreviations: "for 2 h. The powder".
+    re.compile(
+        r"(?:\d ?(?:[°º˚] ?)?(?:[hsgKCMLV]|hrs?|min|sec|m[lLg]|[cmn]m|kg|rpm)|[°º˚]C)\.(?=\s+[A-Z])"
+    ),
+    # A citation may follow the stop: "is known.[3] The".
+    re.compile(r"(?<!\bal)\.(?:[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹,˒⁻–]{0,30}|\[\d[\d,–-]{0,30}\])(?=\s+[A-Z])"),
 )
 
 
@@ -39,6 +45,8 @@ def keep_spans_whole(sentences: Sequence[Range], spans: Iterable[Span]) -> list[
         else:
             joined.append((start, end))
             only_space = is_span
+    if only_space and len(joined) > 1:
+        joined[-2:] = [(joined[-2][0], joined[-1][1])]
     return joined
 
 
@@ -48,8 +56,11 @@ def trim(text: str, start: int, end: int) -> Range:
 
 
 def _split_paragraph(text: str) -> Iterator[Range]:
-    cuts = {unit.end() for unit in _AFTER_UNIT.finditer(text)}
-    if any(stop in text[:-1] for stop in ".!?"):
+    cuts: set[int] = set()
+    if _INNER_STOP.search(text):
+        import nupunkt  # Slow to import, and no export needs it.
+
+        cuts.update(end.end() for rule in _ENDS for end in rule.finditer(text))
         cuts.update(trim(text, *piece)[1] for piece in nupunkt.sent_spans(text))
     start = 0
     for cut in sorted(cuts):
