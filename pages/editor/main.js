@@ -36,7 +36,7 @@ function mount(parent, mode) {
   const sheet = h("style", {}, styles.join(""));
   parent.append(sheet, screen.element);
 
-  listenToKeys(session, screen.element, signal);
+  listenToKeys(session, screen, signal);
   listenToPointer(session, screen.stage, signal);
   const fit = () => screen.fit();
   let width = 0;

@@ -14,7 +14,7 @@ from tests.projects import add, document
 from tests.serving import Server
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def shared(tmp_path_factory, browser):
     project = create_project(tmp_path_factory.mktemp("editor") / "project", load_schema("synthesis"))
     settings.change(project, unaided_share=0.0)

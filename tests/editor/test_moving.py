@@ -35,7 +35,8 @@ def test_an_earlier_save_is_changed(edit):
     assert paper.spans() == [("gel", "Material"), OPERATIONS[0]]
     assert paper.sentences[0].state == "done"
     editor.press("Shift+H")
-    editor.button("The powder was fired").click()
+    expect(editor.root.get_by_role("dialog")).to_be_visible()
+    editor.press("ArrowDown", "Enter")
     editor.shows("powder")
 
 

@@ -47,9 +47,10 @@ function perform(session, action, pressed = performance.now()) {
 /**
  * Listen on the window, ahead of Streamlit, so that its hotkeys never fire and no key is lost
  * while something else has taken the focus.
- * @param {Session} session @param {HTMLElement} editor @param {AbortSignal} signal
+ * @param {Session} session @param {import("../view/screen.js").Screen} screen @param {AbortSignal} signal
  */
-export function listenToKeys(session, editor, signal) {
+export function listenToKeys(session, screen, signal) {
+  const editor = screen.element;
   const isField = (element) => element.matches?.("input, textarea, select, [contenteditable]");
   addEventListener("keydown", (event) => {
     const path = event.composedPath();
@@ -59,7 +60,8 @@ export function listenToKeys(session, editor, signal) {
     if (isField(target) || session.dialog || !editor.checkVisibility()) return;
     event.stopPropagation();
     if (isControl && ["Enter", " "].includes(event.key)) return;
-    const action = actionOf(session, event);
+    const pages = { PageUp: -1, PageDown: 1 }[event.key];
+    const action = pages ? () => screen.scroll(pages) : actionOf(session, event);
     if (!action) return;
     event.preventDefault();
     perform(session, action);

@@ -98,6 +98,7 @@ export function listenToPointer(session, stage, signal) {
     if (event.button !== 0 || !onDrawing) return;
     gesture = new Gesture(session, stage, event);
     draft = session.sheet.draft;
+    session.sheet.typing = null;
     session.suggester.hold(true);
   });
   addEventListener("pointermove", (event) => {

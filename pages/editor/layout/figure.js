@@ -9,7 +9,7 @@ import { layOutLines } from "./lines.js";
 /** @import {Measure} from "./lines.js" */
 /** @typedef {ReturnType<typeof layOut>} Figure */
 
-export const TEXT_HEIGHT = 27;
+export const TEXT_HEIGHT = 26;
 export const TAG_HEIGHT = 15;
 const LANE_HEIGHT = 18;
 const FIRST_LANE = 17;
@@ -51,7 +51,7 @@ export function layOut(item, draft, width, measure, leastLanes = []) {
 
   for (const card of cards) {
     card.top = rows[card.row].top - card.depth * NESTING;
-    card.bottom = rows[card.row].top + TEXT_HEIGHT + TAG_HEIGHT + card.depth * (TAG_HEIGHT + NESTING);
+    card.bottom = rows[card.row].top + TEXT_HEIGHT + TAG_HEIGHT + 2 + card.depth * (TAG_HEIGHT + NESTING);
   }
   for (const run of runs) run.y = rows[run.row].floor - FIRST_LANE - run.lane * LANE_HEIGHT;
   for (const arc of arcs) {

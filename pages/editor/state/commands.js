@@ -6,7 +6,7 @@
 import { confirmed, putLink, putSpan } from "./draft.js";
 import { moveEdge, remove, reverse } from "./editing.js";
 import { recut, showHistory, stepSaves } from "./moving.js";
-import { selectionOf, showHints, stepAcross, stepDoubtful, stepLinks } from "./selecting.js";
+import { selectionOf, showJumpHints, showLinkHints, stepAcross, stepDoubtful, stepLinks } from "./selecting.js";
 
 /** @import {Session} from "./session.js" */
 /** @import {Sheet} from "./sheet.js" */
@@ -59,7 +59,7 @@ export const GROUPS = {
   },
   Select: {
     across: { title: "Word or span", keys: ["←", "→"], stepped: true, run: (_, sheet, step) => stepAcross(sheet, step) },
-    spans: { title: "Span", keys: ["Ctrl+←", "Ctrl+→"], stepped: true, run: (_, sheet, step) => stepAcross(sheet, step, true) },
+    spans: { title: "Spans only", keys: ["Ctrl+←", "Ctrl+→"], stepped: true, run: (_, sheet, step) => stepAcross(sheet, step, true) },
     links: { title: "Relation (of the selected span)", keys: ["↑", "↓"], stepped: true, run: (_, sheet, step) => stepLinks(sheet, step) },
     doubtful: {
       title: "Doubtful suggestion",
@@ -67,21 +67,21 @@ export const GROUPS = {
       stepped: true,
       run: (_, sheet, step) => stepDoubtful(sheet, step) || "Nothing here is doubtful.",
     },
-    jump: { title: "Jump to any word by its letter", keys: ["."], run: (_, sheet) => showHints(sheet, false) },
+    jump: { title: "Jump to any word by its letter", keys: ["."], run: (_, sheet) => showJumpHints(sheet) },
     inside: {
       title: "The span's words, to nest another",
       keys: ["Shift+W"],
       run: (_, sheet) => (sheet.span ? void (sheet.selection = selectionOf({ start: sheet.span.start, end: sheet.span.end })) : NEEDS_SPAN),
     },
     clear: {
-      title: "Nothing",
+      title: "Clear the selection",
       keys: ["Esc"],
       run: (_, sheet) => void Object.assign(sheet, sheet.hints ? { hints: null } : { selection: null }),
     },
   },
   Edit: {
     search: { title: "Find a type by name", keys: ["/"], run: (session) => void (session.search = "") },
-    link: { title: "Link the span to another", keys: [",", "Shift+L"], run: (_, sheet) => (sheet.span ? showHints(sheet, true) : NEEDS_SPAN) },
+    link: { title: "Link the span to another", keys: ["Shift+L", ","], run: (session, sheet) => (sheet.span ? showLinkHints(sheet, session.kinds) : NEEDS_SPAN) },
     reverse: {
       title: "Reverse the relation",
       keys: ["Shift+R"],
@@ -115,6 +115,11 @@ export const GROUPS = {
     mergePrevious: { title: "Merge with the sentence before", keys: ["<"], run: (session) => recut(session, "merge-previous") },
     mergeNext: { title: "Merge with the sentence after", keys: [">"], run: (session) => recut(session, "merge-next") },
     split: { title: "Split before the selection", keys: ["Shift+X"], run: (session) => recut(session, "split") },
+    versions: {
+      title: "This sentence's history",
+      keys: ["Shift+V"],
+      run: (_, { item }) => void open(new URL(`../../history?sentence=${item.id}`, import.meta.url)),
+    },
     reload: {
       title: "Load the newest suggestions",
       keys: ["Shift+N"],

@@ -18,8 +18,7 @@ const TYPING_MS = 700;
 export function choices(sheet, kinds) {
   if (!sheet.link) return kinds.spans;
   const [head, tail] = [sheet.link.head, sheet.link.tail].map((id) => spanOf(sheet.draft, id).label);
-  const allowed = [...kinds.allowed(head, tail), ...kinds.allowed(tail, head)];
-  return kinds.relations.filter((kind) => allowed.includes(kind.name));
+  return kinds.relations.filter((kind) => kinds.joining(head, tail).includes(kind.name));
 }
 
 /** Give the selection a type. @param {Sheet} sheet @param {Kinds} kinds @param {string} label */

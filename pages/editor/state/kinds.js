@@ -40,14 +40,15 @@ export function withKeys(kinds, earlier = {}) {
  * @param {Kind[]} kinds @param {string} typed
  */
 export function matching(kinds, typed) {
-  const query = typed.trim() ? partsOf(typed).join("") : "";
+  const words = typed.trim() ? partsOf(typed) : [];
+  const query = words.join("");
   const rank = (kind) => {
     const parts = partsOf(kind.name);
     return [
       parts.join("") === query,
       parts.length > 1 && parts.map((part) => part[0]).join("") === query,
       parts.join("").startsWith(query),
-      parts.some((part) => part.startsWith(query)),
+      words.every((word) => parts.some((part) => part.startsWith(word))),
       parts.join("").includes(query),
     ].indexOf(true);
   };
@@ -81,6 +82,11 @@ export class Kinds {
   /** @param {string} label */
   colour(label) {
     return this.spans.find((kind) => kind.name === label)?.colour ?? COLOURS.at(-1);
+  }
+
+  /** The relation types that may join two span types, either way. @returns {string[]} */
+  joining(one, other) {
+    return [...this.allowed(one, other), ...this.allowed(other, one)];
   }
 
   /** The relation types that may run between two span types, likeliest first. @returns {string[]} */

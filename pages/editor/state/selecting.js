@@ -4,6 +4,7 @@ import { isDoubtful, ownSpans, spanOf, touches } from "./draft.js";
 import { byPosition, overlaps, rangesOf, slice, tokensOf } from "./words.js";
 
 /** @import {Draft, Range, Selection, Span} from "../types.js" */
+/** @import {Kinds} from "./kinds.js" */
 /** @import {Sheet} from "./sheet.js" */
 
 const HINT_KEYS = [..."asdfghjklqwertyuiopzxcvbnm"];
@@ -79,13 +80,25 @@ function codes(count) {
   return all;
 }
 
-/** Put a letter on every place to jump to, or on every span to link to. @param {Sheet} sheet @param {boolean} linking */
-export function showHints(sheet, linking) {
+/** @param {(Span | Range)[]} places */
+function hintsFor(places, linking) {
+  const letters = codes(places.length);
+  return { linking, typed: "", targets: places.map((target, index) => ({ code: letters[index], target })) };
+}
+
+/** Put a letter on every span and word. @param {Sheet} sheet */
+export function showJumpHints(sheet) {
+  const isWord = ({ start, end }) => /[^.,;:()]/.test(slice(sheet.item, start, end));
+  sheet.hints = hintsFor(stops(sheet).filter((stop) => stop.id !== undefined || isWord(stop)), false);
+}
+
+/** Put a letter on every span that the selected one may link to. @param {Sheet} sheet @param {Kinds} kinds */
+export function showLinkHints(sheet, kinds) {
   const { item, draft, span } = sheet;
   const nearestFirst = [item.before.at(-1), item.after[0], ...item.before.slice(0, -1), ...item.after.slice(1)];
-  const places = linking
-    ? [...ownSpans(draft).sort(byPosition).filter((other) => other !== span), ...nearestFirst.flatMap((each) => each?.spans ?? [])]
-    : stops(sheet).filter((stop) => stop.id !== undefined || /[^.,;:()]/.test(slice(item, stop.start, stop.end)));
-  const letters = codes(places.length);
-  sheet.hints = { linking, typed: "", targets: places.map((target, index) => ({ code: letters[index], target })) };
+  const places = [...ownSpans(draft).sort(byPosition), ...nearestFirst.flatMap((each) => each?.spans ?? [])].filter(
+    (other) => other !== span && kinds.joining(span.label, other.label).length,
+  );
+  if (!places.length) return `Nothing here can be linked to ${span.label}.`;
+  sheet.hints = hintsFor(places, true);
 }

@@ -167,6 +167,7 @@ export class Session {
       .catch((error) => (this.notice = error.message))
       .finally(() => {
         this.busy = null;
+        this.suggester.follow();
         this.changed();
       });
     return this.busy;

@@ -20,8 +20,8 @@ export class Suggester {
 
   /** Catch up with the open draft. */
   follow() {
-    const { sheet, queue } = this.session;
-    if (!sheet || this.#asking) return;
+    const { sheet, queue, busy } = this.session;
+    if (!sheet || busy || this.#asking) return;
     const spans = signature(sheet.draft);
     const stale = spans !== sheet.draft.suggestedFor;
     if (this.#last.sheet === sheet && this.#last.spans === spans && !stale) return;
@@ -57,7 +57,7 @@ export class Suggester {
     const { sheet, spans, relations, likeliest } = this.#answer;
     this.#answer = null;
     // An answer that comes after Enter, or after a further edit, is dropped.
-    if (sheet === this.session.sheet && spans === signature(sheet.draft)) {
+    if (sheet === this.session.sheet && !this.session.busy && spans === signature(sheet.draft)) {
       sheet.likeliest = likeliest;
       if (spans !== sheet.draft.suggestedFor) {
         if (relations) sheet.suggest(relations);

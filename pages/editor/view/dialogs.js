@@ -1,7 +1,7 @@
 /** The dialogs: keys, definitions, earlier saves, a note, and the rarer commands. */
 
 import { COMMANDS, GROUPS, run } from "../state/commands.js";
-import { meaning } from "./dock.js";
+import { meaning } from "./palette.js";
 import { h, keycap, region } from "./dom.js";
 
 /** @import {Session} from "../state/session.js" */
@@ -16,7 +16,7 @@ const MOUSE = [
   ["Delete", "Right-click"],
   ["Open a neighbour", "Double-click"],
 ];
-const MORE = ["history", "readAll", "mergePrevious", "mergeNext", "split", "reload", "tags", "definitions"];
+const MORE = ["history", "versions", "readAll", "mergePrevious", "mergeNext", "split", "reload", "tags", "definitions"];
 const STATUSES = { done: "Saved", skipped: "Skipped", unsure: "Unsure", junk: "Junk" };
 
 const table = (title, rows) => h("section", {}, h("h3", {}, title), h("dl", {}, rows.map(([term, detail]) => h("div", {}, h("dt", {}, term), h("dd", {}, detail)))));

@@ -26,6 +26,17 @@ export function h(name, attributes = {}, ...children) {
 
 const present = (children) => children.flat(Infinity).filter(Boolean);
 
+/** Make an element like another, keeping the nodes that it can. Listeners are not copied. */
+export function morph(element, model) {
+  if (element.isEqualNode(model)) return;
+  if (element.nodeName !== model.nodeName || !model.attributes) return element.replaceWith(model);
+  for (const name of element.getAttributeNames()) if (!model.hasAttribute(name)) element.removeAttribute(name);
+  for (const { name, value } of model.attributes) element.setAttribute(name, value);
+  const [olds, news] = [[...element.childNodes], [...model.childNodes]];
+  news.forEach((child, index) => (olds[index] ? morph(olds[index], child) : element.append(child)));
+  for (const extra of olds.slice(news.length)) extra.remove();
+}
+
 /**
  * An element that is rebuilt only when something that it shows has changed. Rebuilding it for
  * nothing would lose a click that is half made, and the focus.
@@ -39,7 +50,8 @@ export function region(element, inputs, build) {
       const now = inputs();
       if (last?.length === now.length && now.every((value, index) => value === last[index])) return;
       last = now;
-      element.replaceChildren(...present([build()]));
+      const built = build();
+      if (!built || built !== element.firstChild) element.replaceChildren(...present([built]));
     },
   };
 }
@@ -47,6 +59,6 @@ export function region(element, inputs, build) {
 const ON_MAC = /Mac/.test(navigator.platform);
 
 /** @param {string} key */
-export const keycap = (key) => h("kbd", {}, key.replace("Shift+", "⇧").replace("Ctrl+", ON_MAC ? "⌘" : "Ctrl ").replace("Alt+", ON_MAC ? "⌥" : "Alt "));
+export const keycap = (key) => h("kbd", {}, key.replace("Shift+", ON_MAC ? "⇧" : "Shift ").replace("Ctrl+", ON_MAC ? "⌘" : "Ctrl ").replace("Alt+", ON_MAC ? "⌥" : "Alt "));
 
 export const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;

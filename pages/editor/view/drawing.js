@@ -93,5 +93,5 @@ export function draw(item, figure, kinds, fonts, live) {
   const text = h("div.text", { "data-testid": live && "sentence", "data-sentence-id": live && item.id }, drawText(figure));
   return h("div.drawing", {
     style: { width: figure.width, height: figure.height, margin: `0 ${MARGIN}px`, font: fonts.text },
-  }, text, cards, h("svg", { width: figure.width, height: figure.height, "aria-hidden": "true" }, lines), labels);
+  }, text, h("div.layer", {}, cards), h("svg", { width: figure.width, height: figure.height, "aria-hidden": "true" }, lines), h("div.layer", {}, labels), h("div.overlay"));
 }

@@ -14,7 +14,7 @@ function source(session) {
   if (!sheet) return null;
   const { document: paper, reason, state, note, origin } = sheet.item;
   const address = `https://doi.org/${paper.doi?.split("/").map(encodeURIComponent).join("/")}`;
-  const why = queue.reading ? "Reading this paper in order" : origin === "saved" && STATES[state] ? "" : reason;
+  const why = queue.reading ? "Reading this paper in order" : origin === "saved" || !reason ? "" : origin === "blank" ? reason : `Why this one: ${reason}`;
   return [
     h("div.paper", {},
       h("b", { title: paper.title }, paper.title || paper.name),

@@ -1,11 +1,11 @@
 /** The whole editor, top to bottom. */
 
-import { commandButton } from "./buttons.js";
+import { commandButton, footer } from "./buttons.js";
 import { dialogs } from "./dialogs.js";
-import { Dock } from "./dock.js";
-import { h, region } from "./dom.js";
+import { h, keycap, region } from "./dom.js";
 import { banners, header } from "./header.js";
 import { opinions } from "./opinions.js";
+import { Palette } from "./palette.js";
 import { relationList } from "./relations.js";
 import { Stage } from "./stage.js";
 
@@ -28,7 +28,8 @@ export class Screen {
   constructor(session) {
     this.session = session;
     this.stage = new Stage(session);
-    const [top, alerts, dock, list, modal] = [header(session), banners(session), new Dock(session), relationList(session), dialogs(session)];
+    const [top, alerts, modal] = [header(session), banners(session), dialogs(session)];
+    const [palette, list, foot] = [new Palette(session), relationList(session), footer(session)];
     const compared = opinions(session, () => this.stage.metrics);
     const empty = region(h("div.empty", { "data-testid": "empty" }), () => [...whyEmpty(session), session.notice], () => {
       const [title, line] = whyEmpty(session);
@@ -36,15 +37,17 @@ export class Screen {
       const actions = h("div.actions", {}, title === NOTHING_LEFT && !session.queue.route.skipped && again, commandButton(session, "history", "Your latest saves"));
       return [h("h2", {}, title), h("p.quiet", {}, session.notice || line), title && session.kinds && actions];
     });
-    this.scroller = h("div.scroller", { tabindex: "-1" }, h("div.column", {}, compared.element, this.stage.element), list.element);
-    this.work = h("div.work", {}, this.scroller, dock.element);
-    this.parts = { top, alerts, modal, empty, open: [compared, this.stage, list, dock] };
+    this.scroller = h("div.scroller", { tabindex: "-1", onscroll: () => this.#showMore() }, h("div.column", {}, compared.element, this.stage.element), list.element);
+    this.more = h("button.button.more", { tabindex: "-1", onclick: () => this.scroll(1) }, "More of this sentence", keycap("PgDn"));
+    this.work = h("div.work", {}, palette.element, h("div.window", {}, this.scroller, this.more), foot.element);
+    // The drawings come last, as they fill the width that the rest leaves.
+    this.parts = { top, alerts, modal, empty, open: [palette, list, foot, compared, this.stage] };
     this.element = h("div.editor", { tabindex: "0", role: "application", "aria-label": "Sentence editor", "data-testid": "editor" },
       top.element, alerts.element, this.work, empty.element, modal.element,
     );
-    // A click on a button leaves the focus here, so that Enter still saves.
+    // A click on a button or on the sentence leaves the focus here, so that Enter still saves.
     this.element.addEventListener("mousedown", (event) => {
-      if (!event.target.closest("button") || event.target.closest("dialog")) return;
+      if (!event.target.closest("button, .sentence") || event.target.closest("dialog")) return;
       event.preventDefault();
       this.element.focus({ preventScroll: true });
     });
@@ -61,12 +64,25 @@ export class Screen {
     if (!sheet) this.stage.sentence.element.replaceChildren();
     if (sheet !== this.shown) this.scroller.scrollTop = 0;
     this.shown = sheet;
+    this.#showMore();
     this.refocus();
   }
 
-  /** Take the focus back whenever nothing else holds it. */
+  /** @param {1 | -1} pages */
+  scroll(pages) {
+    this.scroller.scrollBy({ top: pages * 0.7 * this.scroller.clientHeight });
+  }
+
+  /** Nobody should accept labels without knowing that some are out of view. */
+  #showMore() {
+    const [sentence, view] = [this.stage.sentence.element, this.scroller].map((each) => each.getBoundingClientRect());
+    this.more.hidden = sentence.bottom < view.bottom + 20;
+  }
+
+  /** Take the focus back whenever the page around the editor is left holding it. */
   refocus() {
-    if (document.activeElement === document.body) this.element.focus({ preventScroll: true });
+    const [holder, { host }] = [document.activeElement, this.element.getRootNode()];
+    if (holder !== host && holder.contains(host)) this.element.focus({ preventScroll: true });
   }
 
   /** Fill the window below whatever the page has put above, and measure the text again. */

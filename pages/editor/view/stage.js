@@ -2,7 +2,7 @@
 
 import { keyOf, ownSpans, spanOf, touches } from "../state/draft.js";
 import { between, bioTags, slice, within } from "../state/words.js";
-import { h, region } from "./dom.js";
+import { h, morph, region } from "./dom.js";
 import { boxStyle, draw, figureOf, fontsOf } from "./drawing.js";
 
 /** @import {Neighbour, Range, Span} from "../types.js" */
@@ -35,7 +35,6 @@ export class Stage {
     this.sentence = region(h("div.sentence"), () => [sheet(), sheet().draft, session.kinds, this.metrics], () => this.#draw());
     const tags = region(h("div.tags"), () => [sheet().draft, session.showTags], () => session.showTags && this.#tags());
     this.regions = [context("before"), this.sentence, tags, context("after")];
-    this.overlay = h("div.overlay");
     this.element = h("section.stage", {}, this.regions.map(({ element }) => element));
   }
 
@@ -45,6 +44,10 @@ export class Stage {
     const { selection } = this.session.sheet;
     if (selection !== this.shown) this.element.querySelector(".card.selected, .arc-label.selected, .selection")?.scrollIntoView({ block: "nearest" });
     this.shown = selection;
+  }
+
+  get overlay() {
+    return this.element.querySelector(".overlay");
   }
 
   /** A point of the window, in the figure's terms. */
@@ -70,8 +73,11 @@ export class Stage {
     this.figure = figureOf(sheet.item, sheet.draft, this.sentence.element.clientWidth, fonts, this.#lanes.counts);
     this.figure.rows.forEach((row, index) => (this.#lanes.counts[index] = row.lanes));
     const drawing = draw(sheet.item, this.figure, kinds, fonts, true);
-    drawing.append(this.overlay);
-    return drawing;
+    const old = this.sentence.element.firstChild;
+    if (!old) return drawing;
+    // What is under the pointer stays the same element when suggestions arrive.
+    morph(old, drawing);
+    return old;
   }
 
   /** A neighbour is quiet running text. Only the spans linked to this sentence stand out. @param {Neighbour} neighbour */

@@ -1,4 +1,4 @@
-/** The types and the buttons, which keep their place under the sentence. */
+/** Above the sentence: the types, a line of guidance, and the tools for what is selected. */
 
 import { isDoubtful, ownSpans } from "../state/draft.js";
 import { choices, setType } from "../state/editing.js";
@@ -14,7 +14,7 @@ export const meaning = (kind) => [
   kind.examples?.length > 0 && h("span.quiet", {}, ` For example: ${kind.examples.join(", ")}`),
 ];
 
-export class Dock {
+export class Palette {
   /** @type {?Kind} The type under the pointer. */
   #hovered = null;
 
@@ -34,9 +34,8 @@ export class Dock {
     const guide = region(h("p.guide", { role: "status" }), () => [...state(), session.notice, this.#hovered], () => this.#guide());
     const tools = region(h("div.tools"), state, () => this.#tools());
     const types = region(h("div.types"), state, () => this.#types());
-    const actions = region(h("div.actions"), () => [sheet().past.length > 0, sheet().future.length > 0], () => this.#actions());
-    this.regions = [guide, tools, types, actions];
-    this.element = h("footer.dock", {}, h("div.strip", {}, guide.element, tools.element, this.search), types.element, actions.element);
+    this.regions = [guide, tools, types];
+    this.element = h("div.palette", {}, types.element, h("div.strip", {}, guide.element, tools.element, this.search));
   }
 
   update() {
@@ -115,24 +114,7 @@ export class Dock {
           onpointerleave: () => this.#hover(null),
         }, kind.key && keycap(kind.key), kind.name),
       ));
-    // Both lists take up their room, so that the dock keeps its height.
+    // Both lists take up their room, so that the sentence never jumps.
     return [list(kinds.spans, !sheet.link), list(kinds.relations, Boolean(sheet.link))];
-  }
-
-  #actions() {
-    const { session } = this;
-    const { past, future } = session.sheet;
-    const button = (name, text, options) => commandButton(session, name, text, options);
-    return [
-      button("back", "Back"),
-      button("undo", "Undo", { showKey: false, disabled: !past.length }),
-      button("redo", "Redo", { showKey: false, disabled: !future.length }),
-      h("button.button", { onclick: () => session.act(() => void (session.dialog = { name: "more" })) }, "More…"),
-      h("span.spacer"),
-      button("junk", "Junk"),
-      button("unsure", "Unsure"),
-      button("skip", "Skip"),
-      button("save", session.mode === "review" ? "Settle" : "Save", { class: { primary: true } }),
-    ];
   }
 }
