@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from matsci.documents import Sentence
@@ -16,10 +16,14 @@ _LEAST = 1e-9
 
 @dataclass(frozen=True, slots=True)
 class Strategy:
-    """`rank` takes sentences, their predictions, the labelled sentences and a seed."""
+    """`rank` takes sentences, their predictions, the labelled sentences and a seed.
+
+    A strategy `compares` if a sentence's score depends on which others are ranked with it.
+    """
 
     description: str
     rank: _Rank
+    compares: bool = False
 
 
 def _each(score: Callable[[Prediction], float], reason: str) -> _Rank:
@@ -40,6 +44,7 @@ STRATEGIES: dict[str, Strategy] = {
     "default": Strategy(
         "The most to learn for the least reading, without repeats or junk, and a few at random.",
         by_worth,
+        compares=True,
     ),
     "random": Strategy("A random order: the one to compare the others with.", _at_random),
     "least-confidence": Strategy(
@@ -77,3 +82,33 @@ def rank(
     """A choice for each sentence. Scores are positive, and comparable between calls."""
     choices = STRATEGIES[strategy].rank(sentences, predictions, labelled, seed)
     return [Choice(max(choice.score, _LEAST), choice.reason) for choice in choices]
+
+
+class Ranker:
+    """Ranks a pool one chunk at a time.
+
+    The leaders so far are ranked again with each chunk. Otherwise the head of the queue could fill
+    with copies of one sentence, each the best of its own chunk.
+    """
+
+    CHUNK = 1000
+    _LEADERS = 200
+
+    def __init__(self, strategy: str, labelled: Sequence[Sentence], seed: int) -> None:
+        self._strategy, self._labelled, self._seed = strategy, labelled, seed
+        self._leaders: dict[int, tuple[Sentence, Prediction]] = {}
+
+    def add(
+        self, chunk: Mapping[int, Sentence], predictions: Sequence[Prediction]
+    ) -> list[tuple[int, Prediction, Choice]]:
+        """The choices for a chunk, by its keys, and new ones for some earlier sentences."""
+        new = zip(chunk.values(), predictions, strict=True)
+        entries = self._leaders | dict(zip(chunk, new, strict=True))
+        sentences, said = zip(*entries.values(), strict=True)
+        choices = rank(self._strategy, sentences, said, self._labelled, self._seed)
+        ranked = list(zip(entries, said, choices, strict=True))
+        self._seed += 1_000_003
+        if STRATEGIES[self._strategy].compares:
+            best = sorted(ranked, key=lambda each: -each[2].score)[: self._LEADERS]
+            self._leaders = {key: entries[key] for key, _, _ in best}
+        return ranked

@@ -39,7 +39,7 @@ class Inventory:
         )
 
     def renamed(self, renames: Renames) -> "Inventory":
-        """Every type keeps its place, since weights are laid out by it. Merged ones share a name."""
+        """Each type keeps its place, which its weights go by. Merged ones share a name."""
 
         def now(names: Mapping[str, str | None], name: str) -> str:
             return names.get(name, name) or tombstone(name, 0)
