@@ -14,6 +14,7 @@ _DOCUMENTS = 50
 _SENTENCES = 25
 _STATES = {
     "open": "Not checked",
+    "aside": "Off-topic paper",
     "twice": "Awaits a second opinion",
     "done": "Checked",
     "unsure": "Flagged",
