@@ -8,7 +8,7 @@ from matsci.annotations import Labels, Range, Relation, Span
 from matsci.documents import Coverage
 
 Status = Literal["done", "skipped", "unsure", "junk"]
-State = Literal["open", "twice", "done", "unsure", "junk", "conflict", "retired"]
+State = Literal["open", "twice", "done", "unsure", "junk", "conflict", "aside", "retired"]
 Origin = Literal["editor", "import", "link", "recut", "fix", "restore"]
 
 
