@@ -1,7 +1,7 @@
 """The gold labels: as sentences for the models, and as documents for export."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -20,6 +20,7 @@ STATUSES = ("checked", "unsure", "conflict", "suggested")
 _d = tables.documents.c
 _s = tables.sentences.c
 _IDS = bindparam("ids", expanding=True)
+_UNCHECKED = ("open", "aside")
 _CHARS_PER_LOT = 500_000
 _SECTIONS = msgspec.json.Decoder(tuple[Section, ...])
 _PLACES = (
@@ -91,9 +92,12 @@ def snapshot(project: Project, splits: Sequence[Split]) -> Snapshot:
         )
 
 
-def documents(project: Project, selection: Selection, notes: Counter[str]) -> Iterator[Document]:
+def documents(
+    project: Project, selection: Selection, notes: Counter[str], ids: Collection[int] | None = None
+) -> Iterator[Document]:
     """The selected documents, from one snapshot. What is held back is counted in `notes`."""
     wanted: list[ColumnElement[bool]] = [_d.split.in_(selection.splits)] if selection.splits else []
+    wanted += [] if ids is None else [_d.id.in_(ids)]
     with project.read() as connection:
         everything = select(func.count()).where(tables.visible(tables.documents), *wanted)
         left_out = connection.scalar(everything) or 0
@@ -106,7 +110,7 @@ def documents(project: Project, selection: Selection, notes: Counter[str]) -> It
             said, disputed = _selected(connection, every_place, selection, notes)
             offered: Mapping[int, suggestions.Suggestion] = {}
             if "suggested" in selection.statuses:
-                unchecked = [p.id for p in every_place if p.state == "open" and not p.gold]
+                unchecked = [p.id for p in every_place if p.state in _UNCHECKED and not p.gold]
                 offered = suggestions.latest(connection, unchecked)
             for key, name, text, meta, split, sections in papers:
                 own = places[key]

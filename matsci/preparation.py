@@ -18,7 +18,7 @@ def with_sentences(document: Document) -> Document:
         if start < end:
             bounds.append((start, end))
         covered = max(covered, end)
-    spans = (span for annotation in document.annotations for span in annotation.labels.spans)
+    spans = [span for annotation in document.annotations for span in annotation.labels.spans]
     bounds = keep_spans_whole(bounds, spans)
     for start, end in bounds:
         if end - start > MAX_SENTENCE_CHARS:

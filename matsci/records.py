@@ -36,21 +36,24 @@ class LabelsRecord(msgspec.Struct, omit_defaults=True):
 
 def to_record(labels: Labels) -> LabelsRecord:
     spans = [_span_record(f"s{index}", span) for index, span in enumerate(labels.spans)]
-    if labels.relations is None:
-        return LabelsRecord(spans)
-    ids = {span: f"s{index}" for index, span in enumerate(labels.spans)}
+    if not labels.relations:
+        return LabelsRecord(spans, None if labels.relations is None else [])
+    # A relation's end is nearly always the very object in `spans`, and hashing a span is slow.
+    same = {id(span): f"s{index}" for index, span in enumerate(labels.spans)}.get
+    equal: dict[Span, str] = {}
 
     def id_of(span: Span) -> str:
-        found = ids.get(span)
-        if found is None:
-            found = ids[span] = f"s{len(spans)}"
-            spans.append(_span_record(found, span, anchor=True))
-        return found
+        if not equal:
+            equal.update((own, f"s{index}") for index, own in enumerate(labels.spans))
+        if span not in equal:
+            equal[span] = f"s{len(spans)}"
+            spans.append(_span_record(equal[span], span, anchor=True))
+        return equal[span]
 
     relations = [
         RelationRecord(
-            id_of(link.head),
-            id_of(link.tail),
+            same(id(link.head)) or id_of(link.head),
+            same(id(link.tail)) or id_of(link.tail),
             link.label,
             dict(link.attributes),
             link.note,
@@ -72,7 +75,7 @@ def from_record(record: LabelsRecord) -> Labels:
             item.end,
             item.label,
             item.fragments,
-            tuple(item.attributes.items()),
+            tuple(item.attributes.items()) if item.attributes else (),
             item.note,
             item.confidence,
         )
@@ -81,25 +84,25 @@ def from_record(record: LabelsRecord) -> Labels:
     if record.relations is None:
         return Labels(tuple(spans))
     try:
-        relations = tuple(
+        relations = [
             Relation(
                 by_id[link.head],
                 by_id[link.tail],
                 link.label,
-                tuple(link.attributes.items()),
+                tuple(link.attributes.items()) if link.attributes else (),
                 link.note,
                 link.confidence,
             )
             for link in record.relations
-        )
+        ]
     except KeyError as missing:
         raise UserError(f"a relation names the span {missing}, and no span has that id.") from None
-    return Labels(tuple(spans), relations)
+    return Labels(tuple(spans), tuple(relations))
 
 
 def check_offsets(labels: Labels, length: int) -> None:
     """Refuse a span that is empty, out of order or outside a text of this length."""
-    ends = (end for link in labels.relations or () for end in (link.head, link.tail))
+    ends = [end for link in labels.relations or () for end in (link.head, link.tail)]
     for span in (*labels.spans, *ends):
         if not 0 <= span.start < span.end <= length:
             raise UserError(

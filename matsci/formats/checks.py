@@ -9,7 +9,6 @@ from matsci import limits
 from matsci.documents import Document
 from matsci.errors import UserError
 from matsci.formats.base import Source
-from matsci.records import check_offsets
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
@@ -46,7 +45,6 @@ def _check(document: Document, usable_types: set[str]) -> None:
         )
     for annotation in document.annotations:
         labels = annotation.labels
-        check_offsets(labels, len(document.text))
         used = {span.label for span in labels.spans} | {r.label for r in labels.relations or ()}
         for name in sorted(used - usable_types):
             usable = name and name == name.strip() and name.isprintable()

@@ -41,9 +41,9 @@ def _first_records(source: Source) -> list[Record]:
     """Cached, since every JSON format asks. A fault in the file is left for its reader to name."""
     found, size = [], 0
     with suppress(UserError):
-        for _, record in islice(records(source), 200):
+        for _, record in islice(records(source), 100):
             found.append(record)
-            if (size := size + len(str(record))) > 1_000_000:
+            if (size := size + len(str(record))) > 300_000:
                 break
     return found
 

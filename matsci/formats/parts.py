@@ -83,7 +83,7 @@ def _fit(
     spans = list(originals)
     if not holds.edge_space and any(_has_edge_space(text, span) for span in spans):
         originals, spans = _trimmed(text, originals, notes)
-    if not holds.overlaps and any(one.end > two.start for one, two in pairwise(spans)):
+    if not holds.overlaps and _any_overlap(spans):
         flat = flatten(spans)
         count(notes, "overlapping spans left out (the longer is kept)", len(spans) - len(flat))
         original = dict(zip(spans, originals, strict=True))
@@ -95,6 +95,11 @@ def _fit(
                 count(notes, "attributes left out", len(item.attributes))
                 count(notes, "notes left out", bool(item.note))
     return spans, links
+
+
+def _any_overlap(spans: Sequence[Span]) -> bool:
+    ranges = sorted([(span.start, span.end) for span in spans])
+    return any(one[1] > two[0] for one, two in pairwise(ranges))
 
 
 def _has_edge_space(text: str, span: Span) -> bool:

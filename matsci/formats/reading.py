@@ -23,7 +23,7 @@ from matsci.formats import (
 from matsci.formats.base import Notes, Reader, Source
 from matsci.formats.checks import checked, storable
 from matsci.formats.spool import spooled
-from matsci.formats.walking import Found, walk
+from matsci.formats.walking import Found, listed, unpacked
 from matsci.schema import Schema, check_schema
 
 READERS: dict[str, Reader] = {
@@ -42,6 +42,9 @@ READERS: dict[str, Reader] = {
     )
 }
 """In the order in which they are asked. The more particular a format is, the earlier it comes."""
+
+Watch = Callable[[float, str], None]
+"""Is told the progress through all the input, and the file, while a large file is read."""
 
 _BLANK = b" \t\r\n\xef\xbb\xbf"
 _UNPACK = "it is compressed. Unpack it, or make a zip archive of it"
@@ -79,17 +82,23 @@ def read_paths(
     paths: Sequence[Path],
     format: str | None = None,
     columns: Mapping[str, str] | None = None,
-    watch: Callable[[float, str], None] = lambda fraction, name: None,
+    watch: Watch | None = None,
 ) -> Iterator[FileResult]:
-    """One result for each file, in a stable order. A brat pair counts as one file.
+    """One result for each file, in a stable order. A brat pair counts as one file."""
+    return read_listed(listed(paths), format, columns, watch)
 
-    While a large file is read, `watch` is told the progress through all the input.
-    """
+
+def read_listed(
+    files: Sequence[Found],
+    format: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    watch: Watch | None = None,
+) -> Iterator[FileResult]:
     format = format and format.lower()
     if format and format not in READERS:
         raise UserError(f'"{format}" is not a format that is read. Use: {", ".join(READERS)}.')
     done = 0.0
-    for found in walk(paths):
+    for found in unpacked(files):
         name = storable(found.name)
         result = FileResult(name, skipped=found.skipped, fraction=found.fraction, path=found.path)
         if found.error:
@@ -103,10 +112,12 @@ def read_paths(
         yield result
 
 
-def _within(
-    watch: Callable[[float, str], None], done: float, file: FileResult
-) -> Callable[[float], None]:
-    return lambda share: watch(done + share * (file.fraction - done), file.name)
+def _within(watch: Watch | None, done: float, file: FileResult) -> Callable[[float], None]:
+    def tell(share: float) -> None:
+        if watch:
+            watch(done + share * (file.fraction - done), file.name)
+
+    return tell
 
 
 def _read(found: Found, source: Source, result: FileResult, format: str | None) -> FileResult:

@@ -33,10 +33,14 @@ class Found:
     fraction: float = 1.0
 
 
-def walk(paths: Sequence[Path]) -> Iterator[Found]:
-    """A file from an archive exists only until the next file is asked for."""
+def listed(paths: Sequence[Path]) -> list[Found]:
+    """The files in a stable order, with archives still packed."""
     seen: set[object] = set()
-    files = [found for path in paths for found in _list(path, _shown(path), True, seen, 0)]
+    return [found for path in paths for found in _list(path, _shown(path), True, seen, 0)]
+
+
+def unpacked(files: Sequence[Found]) -> Iterator[Found]:
+    """A file from an archive exists only until the next file is asked for."""
     return _expand(files, 0.0, 1.0, None, 0)
 
 
@@ -100,7 +104,7 @@ def _file(found: Found) -> Found:
 
 
 def _expand(
-    files: list[Found], done: float, share: float, allowance: Allowance | None, depth: int
+    files: Sequence[Found], done: float, share: float, allowance: Allowance | None, depth: int
 ) -> Iterator[Found]:
     """These files take progress from `done` to `done + share`, each by its size."""
     total = sum(found.size + 1 for found in files)

@@ -156,7 +156,7 @@ def _labels(
         for label in value.labels or ():
             spans.append(Span(*ranges[0], label.strip(), confidence=result.score))
             by_id.setdefault(result.id, spans[-1])
-    relations = [relation for link in links for relation in _relations(source, link, by_id)]
+    relations = _relations(source, links, by_id)
     return Labels(tuple(spans), tuple(relations) if linked or relations else None)
 
 
@@ -168,15 +168,18 @@ def _quote(value: _Value, line: int) -> Quote:
     return Quote(((start, end),), words, "a span", line)
 
 
-def _relations(source: Source, link: _Result, spans: dict[object, Span]) -> Iterator[Relation]:
-    head, tail = spans.get(link.from_id), spans.get(link.to_id)
-    if not head or not tail:
-        source.notes["relations left out: an end is not a typed span"] += 1
-        return
-    if not link.labels:
-        source.notes['relations with no type, given the type "Relation"'] += 1
-    for label in link.labels or ["Relation"]:
-        if link.direction != "left":
-            yield Relation(head, tail, label.strip(), confidence=link.score)
-        if link.direction in ("left", "bi"):
-            yield Relation(tail, head, label.strip(), confidence=link.score)
+def _relations(source: Source, links: list[_Result], spans: dict[object, Span]) -> list[Relation]:
+    relations = []
+    for link in links:
+        head, tail = spans.get(link.from_id), spans.get(link.to_id)
+        if head is None or tail is None:
+            source.notes["relations left out: an end is not a typed span"] += 1
+            continue
+        if not link.labels:
+            source.notes['relations with no type, given the type "Relation"'] += 1
+        for label in link.labels or ["Relation"]:
+            if link.direction != "left":
+                relations.append(Relation(head, tail, label.strip(), confidence=link.score))
+            if link.direction in ("left", "bi"):
+                relations.append(Relation(tail, head, label.strip(), confidence=link.score))
+    return relations
