@@ -1,6 +1,7 @@
 """SOFC-Exp: whole papers, in which only the sentences about an experiment are fully labelled."""
 
 import csv
+import io
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -12,6 +13,7 @@ from matsci.errors import UserError
 from matsci.formats.base import Source
 from matsci.formats.checks import checked
 from matsci.formats.papers.paper import describe
+from matsci.formats.papers.scripts import clean
 from matsci.formats.reading import FileResult
 from matsci.text.bio import to_spans
 
@@ -34,13 +36,17 @@ def _find(folder: Path) -> Files:
 
 def _read(labeller: _Labeller, files: Files) -> Iterator[FileResult]:
     papers = list(
-        csv.DictReader(Source(files[_METADATA], _METADATA).lines, delimiter="\t", restval="")
+        csv.DictReader(
+            io.StringIO(Source(files[_METADATA], _METADATA).text, newline=""),
+            delimiter="\t",
+            restval="",
+        )
     )
     for number, about in enumerate(papers, 1):
         name = about.get("name", _METADATA)
         try:
             source = Source(files[f"texts/{name}"], name)
-            documents = checked(source, [_document(labeller, files, source, about)])
+            documents = tuple(checked(source, [_document(labeller, files, source, about)]))
         except (KeyError, ValueError, IndexError, UserError):
             yield FileResult(
                 name, error=f"{name}: its files are missing or damaged. Copy them again."
@@ -59,7 +65,10 @@ def _document(labeller: _Labeller, files: Files, source: Source, about: dict[str
         source.text,
         (Annotation(labels, unknown=_gaps(experiments, len(source.text))),),
         describe(
-            about["Document title"], about["DOI"], about["Publication date"], about["license"]
+            clean(about["Document title"]),
+            about["DOI"],
+            about["Publication date"],
+            about["license"],
         ),
         SPLITS[SPLITS.index(about["set"])],
         tuple(sentences.values()),

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 
 from matsci.formats.papers.limits import MAX_CELL_CHARACTERS
@@ -13,7 +13,8 @@ Row = Sequence[str]
 HEADER_SEARCH_ROWS = 30
 
 _NAMES = {
-    "text": "abstract abstractnote abstracts ab text fulltext paragraph sentence body content summary",
+    "text": "abstract abstractnote abstracts abstracttext ab text fulltext paragraph sentence body "
+    "content summary",
     "title": "title articletitle documenttitle papertitle itemtitle ti",
     "doi": "doi di doilink",
     "year": "year publicationyear pubyear py date publicationdate",
@@ -44,10 +45,10 @@ def find_header(rows: Sequence[Row], picked: Mapping[str, str]) -> tuple[tuple[i
     filled = [(index, row) for index, row in enumerate(rows) if any(map(str.strip, row))]
     best: tuple[tuple[int, ...], int] = ((-1,), 0)
     for (index, row), (_, below) in zip(filled, [*filled[1:], (0, ())], strict=False):
-        known = len({*positions(row, picked).values(), *positions(row, {}).values()})
         cells = sum(bool(cell.strip()) for cell in row)
         is_short = all(len(cell) <= 100 for cell in row)
-        score = (known * is_short, cells > 1 and len(below) == len(row))
+        known = {*positions(row, picked).values(), *positions(row, {}).values()} if is_short else ()
+        score = (len(known), cells > 1 and len(below) == len(row))
         if score > best[0]:
             best = score, index
     return best
@@ -55,18 +56,19 @@ def find_header(rows: Sequence[Row], picked: Mapping[str, str]) -> tuple[tuple[i
 
 def find_delimiter(text: str, picked: Mapping[str, str]) -> str:
     """The delimiter that gives the best header."""
-    return max(_DELIMITERS, key=lambda mark: find_header(first_rows(text, mark), picked)[0])
+    marks = [mark for mark in _DELIMITERS if mark in text or mark == _DELIMITERS[0]]
+    return max(marks, key=lambda mark: find_header(first_rows(text, mark), picked)[0])
 
 
 def first_rows(text: str, delimiter: str) -> list[list[str]]:
-    return list(islice(split_rows(text[:200_000], delimiter), HEADER_SEARCH_ROWS))
+    return list(islice(split_rows(io.StringIO(text, newline=""), delimiter), HEADER_SEARCH_ROWS))
 
 
-def split_rows(text: str, delimiter: str, strict: bool = False) -> Iterator[list[str]]:
+def split_rows(lines: Iterable[str], delimiter: str, strict: bool = False) -> Iterator[list[str]]:
     # Scopus puts a paper's whole reference list in one cell.
     csv.field_size_limit(MAX_CELL_CHARACTERS)
     return csv.reader(
-        io.StringIO(text, newline=""),
+        lines,
         delimiter=delimiter,
         skipinitialspace=True,
         strict=strict,

@@ -8,7 +8,7 @@ from matsci.formats.base import Source
 from matsci.formats.papers.markup import Role, Walk, roles
 from matsci.formats.papers.paper import Paper, describe
 from matsci.formats.papers.scripts import clean
-from matsci.formats.papers.trees import Element, first, parse_xml
+from matsci.formats.papers.trees import Element, first, read_xml
 
 _ROLES = roles(
     block="para simple-para section list-item def-description",
@@ -25,7 +25,7 @@ _GLYPHS = {"sbnd": "–", "dbnd": "=", "tbnd": "≡", "rad": "•"}
 
 
 def read(source: Source) -> Iterator[Document]:
-    root = parse_xml(source, source.text)
+    root = read_xml(source)
     for glyph in root.iter("glyph"):
         glyph.text = _GLYPHS.get(glyph.get("name"), "\ufffd")
     paper = Paper(source)
@@ -38,7 +38,7 @@ def read(source: Source) -> Iterator[Document]:
         "//coredata/description"
     ):
         walk.read(abstract, "abstract")
-    for part in root.xpath("//body/* | //floats | //tail/* | //simple-tail/*"):
+    for part in root.xpath("//body/* | //tail/* | //simple-tail/*") + root.xpath("//floats"):
         paper.heading("")
         walk.read(part)
     if not root.xpath("//body"):
@@ -61,7 +61,7 @@ def _role(element: Element) -> Role:
         return max(1, sum(1 for _ in element.iterancestors("section")))
     if element.tag in ("cross-ref", "cross-refs"):
         target = element.get("refid", "").lower()
-        if re.match(r"bib|b+\d|ref?\d", target):
+        if re.match(r"b[bir]*\d|bib|ref?\d", target):
             return "cite"
         return "skip" if target.startswith("fn") else "inline"
     return _ROLES.get(element.tag, "inline")

@@ -3,18 +3,22 @@
 import io
 import warnings
 import zipfile
-from itertools import islice, pairwise
+from collections.abc import Iterator
+from itertools import pairwise
 
 import openpyxl
 import xlrd
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.utils.escape import unescape
+from openpyxl.worksheet._read_only import ReadOnlyWorksheet
+from openpyxl.worksheet._reader import WorkSheetParser
 
 from matsci.errors import UserError
 from matsci.formats.base import Source
-from matsci.formats.papers.limits import MAX_COLUMNS, MAX_ROWS, MAX_WORKBOOK_BYTES
+from matsci.formats.papers.limits import MAX_COLUMNS, MAX_WORKBOOK_BYTES
 
-Sheet = list[list[str]]
+Sheet = list[tuple[int, list[str]]]
+"""Each row with its number."""
 
 _TAGS = {"superscript": "sup", "subscript": "sub", 1: "sup", 2: "sub"}
 
@@ -36,13 +40,21 @@ def _xlsx(source: Source) -> list[Sheet]:
         raise source.error(f"it unpacks to over {MAX_WORKBOOK_BYTES // 10**6} MB. Split it up.")
     with warnings.catch_warnings(action="ignore"):
         book = openpyxl.load_workbook(file, read_only=True, data_only=True, rich_text=True)
-        found = []
-        for sheet in book.worksheets:
-            # Some programs state a wrong size, which would hide rows.
-            sheet.reset_dimensions()
-            rows = islice(sheet.iter_rows(values_only=True), MAX_ROWS)
-            found.append([[_text(cell) for cell in row[:MAX_COLUMNS]] for row in rows])
-    return found
+        return [list(_rows(sheet)) for sheet in book.worksheets]
+
+
+def _rows(sheet: ReadOnlyWorksheet) -> Iterator[tuple[int, list[str]]]:
+    """The sheet's own `iter_rows` flattens raised text that is stored in place, and trusts a
+    stated size that some programs get wrong."""
+    book = sheet.parent
+    with sheet._get_source() as part:
+        parser = WorkSheetParser(
+            part, sheet._shared_strings, True, book.epoch, book._date_formats, rich_text=True
+        )
+        for number, cells in parser.parse():
+            texts = {cell["column"]: _text(cell["value"]) for cell in cells}
+            width = min(max(texts, default=0), MAX_COLUMNS)
+            yield number, [texts.get(column, "") for column in range(1, width + 1)]
 
 
 def _xls(source: Source) -> list[Sheet]:
@@ -58,7 +70,7 @@ def _xls(source: Source) -> list[Sheet]:
                 _tagged(text[start:end], book.font_list[font].escapement)
                 for (start, font), (end, _) in pairwise([*fonts, (len(text), 0)])
             )
-        found.append(rows)
+        found.append(list(enumerate(rows, 1)))
     return found
 
 

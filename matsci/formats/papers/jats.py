@@ -1,12 +1,13 @@
 """JATS, the XML of PubMed Central and of many publishers."""
 
+import re
 from collections.abc import Iterator
 
 from matsci.documents import Document
 from matsci.formats.base import Source
 from matsci.formats.papers.markup import Role, Walk, roles
 from matsci.formats.papers.paper import Paper, describe
-from matsci.formats.papers.trees import Element, first, parse_xml
+from matsci.formats.papers.trees import Element, first, read_xml
 
 _ROLES = roles(
     block="p sec list-item def-item disp-quote boxed-text statement ack app notes",
@@ -24,7 +25,7 @@ _SECTIONS = ("sec", "ack", "app", "notes")
 
 
 def read(source: Source) -> Iterator[Document]:
-    articles = parse_xml(source, source.text).xpath("//article[not(ancestor::article)]")
+    articles = read_xml(source).xpath("//article[not(ancestor::article)]")
     if not articles:
         raise source.error("it has no <article>, so it is not JATS.")
     for article in articles:
@@ -64,8 +65,15 @@ def _paper(source: Source, article: Element) -> Paper:
 def _role(element: Element) -> Role:
     parent = element.getparent()
     if element.tag == "xref":
-        kind = element.get("ref-type")
-        return "cite" if kind in ("bibr", "ref") else "skip" if kind in ("fn", "aff") else "inline"
+        is_citation = re.match(r"(?i)(?:b|bib|cr|cit|ref|r)[-_]?\d", element.get("rid", ""))
+        kind = element.get("ref-type", "bibr" if is_citation else "")
+        return (
+            "cite"
+            if kind in ("bibr", "ref")
+            else "skip"
+            if kind in ("fn", "aff", "table-fn", "author-notes")
+            else "inline"
+        )
     if element.tag == "title" and parent.tag != "caption":
         if parent.tag in _SECTIONS:
             return sum(1 for _ in element.iterancestors(*_SECTIONS))

@@ -55,5 +55,7 @@ def _marked(formula: str) -> str:
 
 
 def _convert(latex: str) -> str:
+    # Physical Review writes each sign twice, for formulae and for text.
+    latex = re.sub(r"\\ifmmode(.{1,40}?)\\else.{1,40}?\\fi\b", r"{\1}", latex)
     escaped = re.sub(r"(?<!\\)([%&#])", r"\\\1", latex)
     return str(_CONVERTER.latex_to_text(escaped, latex_context=_GRAMMAR))

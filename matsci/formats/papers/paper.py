@@ -11,6 +11,7 @@ from matsci.formats.base import Source
 
 Kind = Literal["title", "abstract", "body", "caption"]
 
+MAX_HEADING_CHARACTERS = 200
 SECTION_NUMBER = re.compile(
     r"(?:■ ?|(\d{1,2}(?:\.\d{1,2})*)(?:\. ?(?!\d)| \| | (?![a-z]))|(?:[IVX]+|[A-H])\. (?![a-z]))"
 )
@@ -44,7 +45,7 @@ def is_usual_heading(text: str) -> bool:
 
 def without_marks(title: str) -> str:
     """A title without the signs at its end that point to footnotes."""
-    return re.sub(r"\^\([^\w()]+\)$", "", title).rstrip(" *∗⋆☆★†‡")
+    return re.sub(r"\^\((?:\W|[a-z]\b){1,20}\)$", "", title).rstrip(" *∗⋆☆★†‡")
 
 
 def is_references(heading: str) -> bool:

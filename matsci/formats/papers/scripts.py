@@ -39,6 +39,11 @@ _TAG = re.compile(
     r"(?: [\w:-]+=[^<>]*)? ?/?>",
     re.IGNORECASE,
 )
+# After punctuation, a formula, a year or a word that is no unit, a raised number is no power.
+_TAKES_NO_POWER = re.compile(
+    r"(?:[.,;:%”\"]|°C|[A-Za-z)]\d+|pH \d+|\b(?:19|20)\d\d"
+    r"|[a-zA-Z]{4}(?<![cmnk]m)(?<!inch)(?<!meter)(?<!metre))$"
+)
 _CONTEXT = 24
 
 
@@ -98,8 +103,14 @@ def _merged(runs: Iterable[Run]) -> list[Run]:
             spaced.append(Run(text))
         else:
             lead, tail = " " * text[0].isspace(), " " * text[-1].isspace()
-            spaced += [Run(lead), Run(clean(text), style), Run(tail)]
+            spaced += [Run(lead), *_with_citation_apart(clean(text), style), Run(tail)]
     return _joined(run for run in spaced if run.text)
+
+
+def _with_citation_apart(text: str, style: Style) -> list[Run]:
+    """A citation may be raised together with a power or a charge, as in cm⁻¹ ¹²."""
+    both = style == "sup" and re.fullmatch(rf"([-−–]\d\d?|\d?[+−])[ ,] ?({_NUMBERS.pattern})", text)
+    return [Run(both[1], "power"), Run(both[2], "cite")] if both else [Run(text, style)]
 
 
 def _joined(runs: Iterable[Run]) -> list[Run]:
@@ -115,9 +126,7 @@ def _is_citation(mark: str, before: str, after: str) -> bool:
         return mark[0] == "[" or bool(re.search(r"\d\W+\d", mark))
     if after[:1].isalpha() or not re.search(r"[^\s(\[/–-]$", before):
         return False  # An isotope, or one of several units in a row.
-    if re.search(
-        r"(?:[.,;:%”\"]|[A-Za-z)]\d+|pH \d+|[a-zA-Z]{4}(?<!inch)(?<!meter)(?<!metre))$", before
-    ):
+    if _TAKES_NO_POWER.search(before):
         return True
     # Units have small powers. Only 2 and lone symbols, as in 3d¹⁰, take large ones.
     return int(mark) > 4 and not re.search(

@@ -2,15 +2,18 @@
 
 import csv
 import re
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 
 from matsci.documents import Document
+from matsci.errors import UserError
 from matsci.formats.base import Source
 from matsci.formats.papers import columns
 from matsci.formats.papers.abstracts import Record, documents
 from matsci.formats.papers.columns import Row
+from matsci.formats.papers.limits import MAX_CELL_CHARACTERS
 from matsci.formats.papers.recognition import is_office_file
 
 _Rows = Iterator[tuple[int, Row]]
@@ -18,7 +21,7 @@ _Rows = Iterator[tuple[int, Row]]
 
 
 @dataclass(frozen=True)
-class _Table:
+class Table:
     header: Row
     rows: _Rows
 
@@ -29,11 +32,11 @@ def read(source: Source) -> Iterator[Document]:
 
 def columns_of(source: Source) -> list[str]:
     """The names in the table's header, for the user to pick from."""
-    return _names(_tables(source)[0].header)
+    return names_in(tables_in(source)[0].header)
 
 
 def _records(source: Source) -> Iterator[Record]:
-    tables = _tables(source)
+    tables = tables_in(source)
     _check_columns(source, tables[0].header)
     is_delimited = not is_office_file(source)
     for table in tables:
@@ -41,6 +44,7 @@ def _records(source: Source) -> Iterator[Record]:
         if "text" not in found:
             source.notes["sheets with no text column left out"] += 1
             continue
+        names = names_in(table.header)
         for line, row in table.rows:
             if is_delimited and any(map(str.strip, row[len(table.header) :])):
                 raise source.error(
@@ -49,13 +53,13 @@ def _records(source: Source) -> Iterator[Record]:
                     line,
                 )
             # Exports that were joined end to end repeat their header.
-            if any(map(str.strip, row)) and _names(row) != _names(table.header):
+            if any(map(str.strip, row)) and names_in(row) != names:
                 yield {field: row[index] for field, index in found.items() if index < len(row)}
 
 
 def _check_columns(source: Source, header: Row) -> None:
     found = columns.positions(header, source.columns)
-    names = ", ".join(f'"{name[:40]}"' for name in _names(header)[:80])
+    names = ", ".join(f'"{name[:40]}"' for name in names_in(header)[:80])
     for field, name in source.columns.items():
         if name and field not in found:
             raise source.error(f'it has no column "{name}" for {field}. Its columns are {names}.')
@@ -66,24 +70,24 @@ def _check_columns(source: Source, header: Row) -> None:
         )
 
 
-def _names(header: Row) -> list[str]:
+def names_in(header: Row) -> list[str]:
     return [name.strip(" \t\r\n\ufeff") for name in header if name.strip()]
 
 
-def _tables(source: Source) -> list[_Table]:
+def tables_in(source: Source) -> list[Table]:
     """The file's tables, with those that have a text column first."""
     if is_office_file(source):
         from matsci.formats.papers.excel import sheets
 
-        parts: list[_Rows] = [enumerate(sheet, 1) for sheet in sheets(source)]
+        parts: list[_Rows] = [iter(sheet) for sheet in sheets(source)]
     else:
-        parts = [iter(_delimited(source))]
+        parts = [_delimited(source)]
     tables = []
     for rows in parts:
         top = list(islice(rows, columns.HEADER_SEARCH_ROWS))
         _, index = columns.find_header([row for _, row in top], source.columns)
-        if top and _names(top[index][1]):
-            tables.append(_Table(top[index][1], chain(top[index + 1 :], rows)))
+        if top and names_in(top[index][1]):
+            tables.append(Table(top[index][1], chain(top[index + 1 :], rows)))
     if not tables:
         raise source.error("the table is empty.")
     return sorted(
@@ -91,27 +95,36 @@ def _tables(source: Source) -> list[_Table]:
     )
 
 
-def _delimited(source: Source) -> list[tuple[int, Row]]:
-    delimiter = columns.find_delimiter(source.text, source.columns)
+def _delimited(source: Source) -> _Rows:
+    delimiter = columns.find_delimiter(source.head, source.columns)
+    if delimiter == "\t" and not _quotes_its_cells(source):
+        return enumerate((line.split("\t") for line in source.lines), 1)
+    return _unquoted(source, delimiter)
+
+
+def _quotes_its_cells(source: Source) -> bool:
+    """Web of Science and many scripts quote nothing between tabs, so a quote there is text."""
+    try:
+        deque(_unquoted(source, "\t"), maxlen=0)
+    except UserError:
+        return False
+    return not source.head.startswith("PT\t")
+
+
+def _unquoted(source: Source, delimiter: str) -> _Rows:
     # Spaces after a closing quote are padding, which the strict reader would refuse.
-    text = re.sub(rf'(?<=[^"]") +(?=[\r\n{delimiter}]|$)', "", source.text)
-    rows: list[tuple[int, Row]] = []
+    padding = re.compile(rf'"(?<=[^"]") +(?=[{delimiter}]|$)')
+    lines = (padding.sub('"', line) + "\n" for line in source.lines)
+    reader = columns.split_rows(lines, delimiter, strict=True)
     line = 1
-    reader = columns.split_rows(text, delimiter, strict=True)
     try:
         for row in reader:
-            rows.append((line, row))
+            yield line, row
             line = reader.line_num + 1  # type: ignore[attr-defined]
     except csv.Error as error:
+        cause = (
+            'a quote in this row is never closed, or has text after it. Write " as "" in a cell.'
+        )
         if "limit" in str(error):
-            raise source.error(
-                f"a cell is too long ({error}). Is a quote left open?", line
-            ) from None
-        if delimiter != "\t":
-            raise source.error(
-                'a quote in this row is never closed, or has text after it. Write " in a cell as "".',
-                line,
-            ) from None
-        # Web of Science quotes nothing in its tab-separated files, so a quote there is text.
-        return list(enumerate((row.split("\t") for row in re.split(r"\r\n?|\n", text)), 1))
-    return rows
+            cause = f"a cell is longer than the limit of {MAX_CELL_CHARACTERS:,} characters."
+        raise source.error(cause, line) from None

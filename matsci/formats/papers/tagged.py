@@ -7,8 +7,6 @@ from matsci.documents import Document
 from matsci.formats.base import Source
 from matsci.formats.papers.abstracts import Record, documents
 
-
-_RIS_LINE = re.compile(r"([A-Z][A-Z0-9])(?:  -| - |\t-) ?(.*)")
 _WOS_LINE = re.compile(r"([A-Z][A-Z0-9])(?: |$)(.*)")
 _TAGS = {
     "text": ("AB", "N2"),
@@ -19,7 +17,10 @@ _TAGS = {
 
 
 def read_ris(source: Source) -> Iterator[Document]:
-    return documents(source, _records(source, _RIS_LINE, "TY"), "records")
+    # Only the file's own spacing marks a tag, so that a wrapped "UV - visible" stays text.
+    spacing = re.search(r"TY(\s{1,3})-", source.head)
+    tagged_line = re.compile(rf"([A-Z][A-Z0-9])(?:{spacing[1] if spacing else '  '}|  )- ?(.*)")
+    return documents(source, _records(source, tagged_line, "TY"), "records")
 
 
 def read_wos(source: Source) -> Iterator[Document]:
@@ -30,7 +31,7 @@ def _records(source: Source, tagged_line: re.Pattern[str], opening: str) -> Iter
     # The RIS libraries drop a record with no end tag, and an abstract's later paragraphs.
     tags: dict[str, list[str]] = {}
     lines: list[str] = []
-    for line in re.split(r"\r\n?|\n", source.text):
+    for line in source.lines:
         match = tagged_line.match(line.lstrip("\ufeff"))
         if not match:
             lines.append(line)

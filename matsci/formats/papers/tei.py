@@ -6,7 +6,7 @@ from matsci.documents import Document
 from matsci.formats.base import Source
 from matsci.formats.papers.markup import Role, Walk, roles
 from matsci.formats.papers.paper import Paper, describe
-from matsci.formats.papers.trees import Element, first, parse_xml
+from matsci.formats.papers.trees import Element, first, read_xml
 
 _ROLES = roles(
     block="p div ab item",
@@ -20,7 +20,7 @@ _ROLES = roles(
 
 
 def read(source: Source) -> Iterator[Document]:
-    papers = parse_xml(source, source.text).xpath("//TEI | //tei")
+    papers = read_xml(source).xpath("//TEI | //tei")
     if not papers:
         raise source.error("it has no <TEI> element, so it is not TEI.")
     for root in papers:
@@ -53,6 +53,8 @@ def _role(element: Element) -> Role:
             return element.get("n", "").rstrip(".").count(".") + 1
         case "head":
             return "skip"
+        case "ab" | "p" if "caption" in element.get("type", "").lower():
+            return "caption"
         case "ref" if element.get("type") == "bibr":
             return "cite"
         case "ref" if element.get("type") == "foot":

@@ -13,26 +13,39 @@ Element = etree._Element
 _TOO_DEEP = f"its elements are nested more than {MAX_NESTING} deep, which no paper needs."
 
 
+def read_xml(source: Source) -> Element:
+    check_size(source, source.path.stat().st_size)
+    return parse_xml(source, source.text)
+
+
 def parse_xml(source: Source, text: str) -> Element:
-    check_size(source, len(text))
     # Papers use names such as &alpha; from a DTD, which is never fetched.
     text = re.sub(r"&(\w+;)", _numeric_reference, text.lstrip())
     parser = etree.XMLParser(
         encoding="utf-8",
         resolve_entities="internal",
+        recover=True,
         no_network=True,
         load_dtd=False,
         remove_comments=True,
         remove_pis=True,
     )
     try:
-        return _without_namespaces(etree.fromstring(text.encode(), parser))
-    except etree.XMLSyntaxError as error:
-        raise source.error(_cause(error), error.lineno) from None
+        root = etree.fromstring(text.encode(), parser)
+    except etree.XMLSyntaxError:
+        root = None
+    # Publishers leave it to the DTD to declare prefixes such as "ce:". Nothing else is forgiven.
+    for error in parser.error_log:
+        is_lost = error.level >= etree.ErrorLevels.ERROR or "ENTITY" in error.type_name
+        if is_lost and error.domain_name not in ("NAMESPACE", "VALID"):
+            raise source.error(_cause(error.message.strip()), error.line)
+    if root is None:
+        raise source.error("it is not XML.")
+    return _without_namespaces(root)
 
 
 def parse_html(source: Source) -> Element:
-    check_size(source, len(source.data))
+    check_size(source, source.path.stat().st_size)
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     root = etree.fromstring(source.text.encode() or b" ", parser)
     # The parser forgives everything but its limits, where it drops the rest of the page.
@@ -59,8 +72,7 @@ def _numeric_reference(entity: re.Match[str]) -> str:
     return "".join(f"&#{ord(letter)};" for letter in html5.get(entity[1], "")) or entity[0]
 
 
-def _cause(error: etree.XMLSyntaxError) -> str:
-    message = re.sub(r", line \d+, column \d+.*", "", error.msg, flags=re.DOTALL).strip()
+def _cause(message: str) -> str:
     if "depth" in message:
         return _TOO_DEEP
     if re.search(r"Entity '.*' not defined|amplification|entity.*loop", message):
@@ -73,6 +85,7 @@ def _cause(error: etree.XMLSyntaxError) -> str:
 def _without_namespaces(root: Element) -> Element:
     for element in root.iter(etree.Element):
         element.tag = re.sub(r"[^\w.-]|^(?![A-Za-z])", "_", re.split("[}:]", element.tag)[-1])
-        for name in [name for name in element.attrib if name.startswith("{http")]:
-            element.set(name.rpartition("}")[2], element.get(name))
+        for name, value in element.items():
+            if prefixed := re.fullmatch(r"(?:\{http.*\}|xlink:)([a-zA-Z]+)", name):
+                element.set(prefixed[1], value)
     return root

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from matsci.documents import Document
 from matsci.formats.base import Source
 from matsci.formats.papers.markup import Role, Walk, roles
-from matsci.formats.papers.paper import Paper, describe, is_usual_heading
+from matsci.formats.papers.paper import CAPTION, Paper, describe, is_usual_heading
 from matsci.formats.papers.scripts import render, tagged_runs
 from matsci.formats.papers.trees import Element, first, parse_html
 
@@ -27,7 +27,9 @@ _MARKED: dict[Role, str] = {
     "caption": "caption",
     "abstract": "abstract",
 }
-_TO_REFERENCE = re.compile(r"#\S*(?:ref|bib|cit)|#(?:b|r|cr)\d|bibr|biblioref", re.IGNORECASE)
+_TO_REFERENCE = re.compile(
+    r"#\S*(?:ref|bib|cit)|#(?:b|r|cr)\d|bibr|biblioref|\bref\d", re.IGNORECASE
+)
 _SHIFT = re.compile(r"vertical-align: *(sup|sub)|^(sup|sub)(?:script|erscript)?$")
 
 
@@ -36,7 +38,11 @@ def read(source: Source) -> Iterator[Document]:
     content = _content(root)
     for caption in content.xpath(".//table/caption"):
         caption.getparent().addprevious(caption)
-    headline = next(content.iter("h1"), None)
+    title = render(tagged_runs(_meta(root, "citation_title", "dc.title")))
+    # A site may set its own name as a first-level heading too.
+    headlines = list(content.iter("h1"))
+    named = [each for each in headlines if title and first(each, ".")[:15] == title[:15]]
+    headline = next(iter(named or headlines), None)
     if headline is not None and is_usual_heading(first(headline, ".")):
         headline = None
     paper = Paper(source)
@@ -45,7 +51,6 @@ def read(source: Source) -> Iterator[Document]:
         return "title" if element is headline else _role(element)
 
     Walk(paper, role).read(content)
-    title = render(tagged_runs(_meta(root, "citation_title", "dc.title")))
     yield paper.document(
         describe(
             title or paper.title or first(root, "//title"),
@@ -90,7 +95,11 @@ def _role(element: Element) -> Role:
         return "block" if _lays_out_page(element) else "table"
     if tag == "header" and element.getparent().tag == "body" and element.find(".//h1") is None:
         return "skip"
-    if "katex-html" in classes or "sr-only" in classes or "visually-hidden" in classes:
+    # A formula is drawn once for the eye and given once more as MathML.
+    is_drawing = tag in ("span", "nobr") and element.get("aria-hidden") == "true"
+    if is_drawing or re.search("sr-only|visually-hidden|MathJax_Preview", classes):
+        return "skip"
+    if tag in ("li", "p") and _is_only_links(element):
         return "skip"
     role = _ROLES.get(tag, "inline")
     if role == "block" and element.attrib:
@@ -102,10 +111,17 @@ def _role(element: Element) -> Role:
     return role
 
 
+def _is_only_links(element: Element) -> bool:
+    """Menus and buttons, such as "Download PDF"."""
+    return not element.xpath(".//text()[normalize-space()][not(ancestor::a[@href])][1] or .//math")
+
+
 def _is_wrapper(element: Element) -> bool:
     return bool(element.xpath(".//h1 or count(.//h2) > 1"))
 
 
 def _lays_out_page(table: Element) -> bool:
-    has_prose = any(_length(cell) > 300 for cell in table.iter("td"))
+    has_prose = any(
+        _length(cell) > 300 or CAPTION.match(first(cell, ".")) for cell in table.iter("td")
+    )
     return table.find(".//th") is None and (has_prose or bool(table.xpath(".//h1 | .//h2")))

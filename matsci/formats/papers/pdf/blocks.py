@@ -10,7 +10,7 @@ from itertools import pairwise
 from matsci.formats.papers.paper import CAPTION
 from matsci.formats.papers.pdf.lines import Line
 
-_MARGIN = 0.12
+_MARGIN = 0.14
 """The share of a page's height, at its top and at its foot, in which running heads lie."""
 
 _MAX_SORTED_BLOCKS = 300
@@ -117,12 +117,13 @@ def running_heads(blocks: list[Block]) -> set[Block]:
     for block in blocks:
         if block.in_margin and not CAPTION.match(block.text):
             places[re.sub(r"[\W\d]", "", block.text), round(block.bottom / 3)].append(block)
-    return {
-        block
-        for (words, _), found in places.items()
-        for block in found
-        if words.lower() in ("", "page", "of", "pageof") or found[0].page != found[-1].page
-    }
+    filled = {block.page for block in blocks if not block.in_margin}
+    heads: set[Block] = set()
+    for (words, _), found in places.items():
+        pages = {block.page for block in found}
+        if words.lower() in ("", "page", "of", "pageof") or (len(pages) > 1 and pages & filled):
+            heads.update(found)
+    return heads
 
 
 def in_reading_order(blocks: list[Block]) -> list[Block]:

@@ -2,15 +2,12 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from matsci.formats.papers.paper import CAPTION
 from matsci.formats.papers.pdf.blocks import Block, same_size
 from matsci.formats.papers.pdf.lines import Line
 from matsci.formats.papers.pdf.sorting import Body, has_prose, is_prose
-
-
-def opens_caption(block: Block) -> bool:
-    return bool(CAPTION.match(block.lines[0].text))
 
 
 def take_captions(page: list[Block], body: Body) -> tuple[list[Block], list[Block]]:
@@ -21,7 +18,7 @@ def take_captions(page: list[Block], body: Body) -> tuple[list[Block], list[Bloc
     """
     captions, others = [], []
     for block in page:
-        if not opens_caption(block) or (
+        if not CAPTION.match(block.lines[0].text) or (
             same_size(body.size, block.size) and _runs_into_text(block)
         ):
             others.append(block)
@@ -44,7 +41,7 @@ def _runs_into_text(block: Block) -> bool:
 def _length(lines: list[Line]) -> int:
     """How many of the lines are the caption's, and not the head of the table under it."""
     right = lines[0].right
-    for index, (last, line) in enumerate(zip(lines, lines[1:], strict=False), 1):
+    for index, (last, line) in enumerate(pairwise(lines), 1):
         right = max(right, last.right)
         if is_prose(line) or line.text.endswith(".") or re.fullmatch(r"\S+ \S+", last.text):
             continue

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from itertools import takewhile
 
 from matsci.formats.papers.paper import find_doi, is_usual_heading
 from matsci.formats.papers.pdf.blocks import Block
@@ -15,9 +16,9 @@ _IMPRINT = re.compile(
     r"|^\W*\w?\W*(?:Department|Institute|School|College|Faculty) (?:of|for) "
 )
 _YEARS = (
-    r"(?i:published|available online)\D{0,20}(?:\d{1,2}\w{0,2} )?[A-Za-z. ]{0,12}(?:\d{1,2}, )?",
+    r"(?:Published|Available online)\D{0,20}(?:\d{1,2}\w{0,2} )?[A-Za-z. ]{0,12}(?:\d{1,2}, )?",
     r"(?:©|Copyright)\D{0,30}",
-    r"(?i:accepted|dated)\D{0,20}(?:\d{1,2}\w{0,2} )?[A-Za-z. ]{0,12}(?:\d{1,2}, )?",
+    r"(?:[Aa]ccepted|Dated)\D{0,20}(?:\d{1,2}\w{0,2} )?[A-Za-z. ]{0,12}(?:\d{1,2}, )?",
 )
 _YEAR = r"((?:19|20)\d\d)\b"
 
@@ -29,16 +30,24 @@ def find_title(
     named = [b for b in blocks if b.page <= 2 and len(stated) > 15 and _key(b.text) == _key(stated)]
     journal = " ".join(_key(head.text) for head in heads)
     first = [block for block in blocks if block.page == blocks[0].page]
+    opening = list(takewhile(lambda block: not block.text.endswith("."), first[:3]))
     candidates = named or [
         block
         for block in first
-        if block.size > 1.1 * body.size or (block is first[0] and block.lines[0].font != body.font)
+        if block.size > 1.1 * body.size or (block in opening and _is_bold_line(block, body))
         if block.top < 0.6 * block.page_height and len(block.lines) <= 6
         if len(block.text.split()) > 1 and not is_usual_heading(block.text)
-        if not re.match(r"\d+\.? |(?:\w+ )?Journal of|Contents lists|www\.|http", block.text)
+        if not re.match(r"\d[\d.]* [A-Z]|(?:\w+ )?Journal of|Contents lists|www\.|http", block.text)
         if len(block.text) > 50 or not re.search(rf"{_key(block.text)}\d", journal)
     ]
-    return max(candidates, key=lambda b: (len(b.text.split()) > 3, b.size), default=None)
+    # A journal's name may be larger still, but it is short.
+    long = [b for b in candidates if len(b.text.split()) > 3 and b.size > 1.3 * body.size]
+    return max(long or candidates, key=lambda block: block.size, default=None)
+
+
+def _is_bold_line(block: Block, body: Body) -> bool:
+    is_other_font = block.size >= body.size and block.lines[0].font != body.font
+    return is_other_font and len(block.lines) < 4
 
 
 def is_imprint(text: str) -> bool:
@@ -66,10 +75,10 @@ def printed_doi(blocks: list[Block], heads: list[Block]) -> str:
 
 def find_year(blocks: list[Block], heads: list[Block]) -> str:
     """The year of the journal's volume, or else of publication. A file's own date is neither."""
-    margins = " | ".join(
-        b.text for b in (*heads, *blocks) if b.in_margin and "ownload" not in b.text
-    )
-    page = " | ".join(block.text for block in blocks if not is_reference_list(block))
+    notes = [b for b in blocks if len(b.lines) < 8 and not is_reference_list(b)]
+    in_margin = (*heads, *(b for b in notes if b.in_margin and not b.text.endswith(".")))
+    margins = " | ".join(block.text for block in in_margin if "ownload" not in block.text)
+    page = " | ".join(b.text for b in (*notes, *heads) if is_imprint(b.text) or "Dated" in b.text)
     searches = [(rf"\({_YEAR}\)", margins), (rf"\b{_YEAR}[,;] ?\d", margins)]
     searches += [(lead + _YEAR, page) for lead in _YEARS] + [(rf" {_YEAR}", margins)]
     return next((found[1] for pattern, text in searches if (found := re.search(pattern, text))), "")

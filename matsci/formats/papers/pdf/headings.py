@@ -3,15 +3,18 @@
 import re
 from itertools import takewhile
 
-from matsci.formats.papers.paper import SECTION_NUMBER, heading_words, is_usual_heading
+from matsci.formats.papers.paper import (
+    MAX_HEADING_CHARACTERS,
+    SECTION_NUMBER,
+    heading_words,
+    is_usual_heading,
+)
 from matsci.formats.papers.pdf.front import is_imprint
 from matsci.formats.papers.pdf.paragraphs import MAX_HEADING_LINES, Paragraph
 from matsci.formats.papers.pdf.sorting import Body
 
 RUN_IN = 4
 """The level of a heading that opens its paragraph's first line."""
-
-_MAX_CHARACTERS = 200
 
 _Type = tuple[str, float, bool]
 """Font, size, and whether it is all in capitals."""
@@ -42,7 +45,7 @@ class Headings:
             return self._levels[kind]
         if not (is_expected or self._is_larger(paragraph)):
             return 0
-        above = [level for (_, size, _), level in self._levels.items() if size >= paragraph.size]
+        above = [level for known, level in self._levels.items() if known[1:] >= kind[1:]]
         return self._learn(kind, min(max(above, default=0) + 1, RUN_IN - 1))
 
     def level_after_references(self, paragraph: Paragraph) -> int:
@@ -62,7 +65,7 @@ class Headings:
         text = paragraph.rough_text
         words = heading_words(text)
         return (
-            len(text) <= _MAX_CHARACTERS
+            len(text) <= MAX_HEADING_CHARACTERS
             and len(paragraph.parts) <= MAX_HEADING_LINES
             and paragraph.size >= 0.85 * self._body.size
             and bool(re.search(r"[^\W\d_]{3}", words))
@@ -91,7 +94,7 @@ def run_in_heading(paragraph: Paragraph, body: Body) -> tuple[Paragraph, Paragra
     heading, rest = paragraph.cut(len(lead))
     text = heading.rough_text
     is_closed = text.endswith((".", ".—")) or (text.endswith(":") and is_usual_heading(text))
-    has_words = re.search(r"[a-z]{4}|[A-Z]{5}", text)
+    has_words = re.search(r"[a-z]{4}|[A-Z]{5}", text) and not re.search(r"^\w+ \d+\.$", text)
     return (
         (heading, rest) if is_closed and has_words and not rest.rough_text[:1].islower() else None
     )

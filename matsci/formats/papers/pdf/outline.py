@@ -74,7 +74,8 @@ class Outline:
     def _level(self, paragraph: Paragraph) -> int:
         if self._paper.in_references:
             return self._headings.level_after_references(paragraph)
-        is_front = self._in_front and paragraph.block.page <= self._title_page
+        has_begun = self._abstract or (self._open and len(self._open.parts) > 3)
+        is_front = self._in_front and paragraph.block.page <= self._title_page and not has_begun
         is_expected = not self._open or self._open.is_finished
         return self._headings.level(paragraph, is_front, is_expected)
 
@@ -94,12 +95,12 @@ class Outline:
         text = paragraph.rough_text
         if paragraph.block.page > self._title_page or _ABSTRACT.match(text):
             return False
-        is_prose = lower_case_share([text]) > 0.5
         is_body = same_size(self._body.size, paragraph.size) and paragraph.font == self._body.font
+        is_prose = lower_case_share([text]) > (0.35 if is_body and paragraph.is_finished else 0.5)
         is_text = is_prose and (is_body or len(text) > 600 or self._awaits_abstract)
         if _KEYWORDS.match(text) or (is_imprint(text[:300]) and not is_text):
             return True
-        if self._in_front and not (is_body and paragraph.is_finished and is_prose):
+        if self._in_front:
             return not is_prose or (len(text) < 150 and not paragraph.is_finished and not is_body)
         return not is_prose and paragraph.size < 0.96 * self._body.size
 

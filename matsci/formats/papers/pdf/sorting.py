@@ -14,6 +14,7 @@ _ENTRY = re.compile(r"(?:\[\d{1,3}\] ?|\(\d{1,3}\) |\d{1,3}[.)]? |[⁰¹²³⁴-
 _YEAR = re.compile(r"\b(?:19|20)\d\d[a-z]?\b")
 _INITIAL = re.compile(r"(?<![\w°])(?<!\d )[A-Z]\.")
 _WORD = re.compile(r"[^\W\d_]{3}")
+_FULL_STOP = re.compile(r"[^A-Z.]\.(?: [A-Z]|$)|。")
 _NOTE_MARK = re.compile(r"\^\(|[*∗⁎†‡§¶]")
 
 
@@ -38,7 +39,7 @@ class Body:
         for line in list(filter(is_prose, lines)) or lines:
             lengths[line.font, line.size] += len(line.text)
         font, size = lengths.most_common(1)[0][0]
-        long = [b for b in blocks if sum(map(is_prose, b.lines)) > 2 and not CAPTION.match(b.text)]
+        long = [b for b in blocks if _is_long_text(b) and not CAPTION.match(b.text)]
         edges = {round(block.left) for block in long if same_size(size, block.size)}
         types = {(block.lines[1].font, block.size) for block in long}
         return cls(font, size, frozenset(edges), frozenset({(font, size), *types}))
@@ -52,14 +53,12 @@ class Body:
 
 
 def is_prose(line: Line) -> bool:
-    if line.right - line.left < 11 * line.size:
-        return False
-    letters = sum(map(str.isalpha, line.text))
-    return letters > 0.45 * len(line.text) and lower_case_share([line.text]) > 0.5
+    return line.right - line.left > 11 * line.size and _is_mostly_words(line.text)
 
 
 def has_prose(block: Block) -> bool:
-    return any(map(is_prose, block.lines))
+    is_sentence = _FULL_STOP.search(block.text) and len(block.text.split()) > 4
+    return any(map(is_prose, block.lines)) or bool(is_sentence and _is_mostly_words(block.text))
 
 
 def is_reference_list(block: Block) -> bool:
@@ -83,16 +82,26 @@ def running_text(page: list[Block], body: Body) -> list[Block]:
     return kept
 
 
+def _is_mostly_words(text: str) -> bool:
+    return sum(map(str.isalpha, text)) > 0.45 * len(text) and lower_case_share([text]) > 0.5
+
+
+def _is_long_text(block: Block) -> bool:
+    return sum(map(is_prose, block.lines)) > 2 and bool(_FULL_STOP.search(block.text))
+
+
 def _is_text(block: Block, pieces: list[Block], body: Body) -> bool:
     text = block.text
     if block.size < 0.96 * body.size and _NOTE_MARK.match(text):
         return False
-    if CAPTION.match(text) or sum(map(is_prose, block.lines)) > 2 or is_reference_list(block):
+    if CAPTION.match(text) or _is_long_text(block) or is_reference_list(block):
         return True
-    is_sentence = bool(re.search(r"[.:](?: ?\[.*\])?$", text))
+    is_sentence = bool(re.search(r"[.:](?: ?\[.*\])?$", text[-60:]))
     is_usual_type = any((word.font, block.size) in body.types for word in block.lines[0].words)
     if has_prose(block) and (is_sentence or (is_usual_type and same_size(body.size, block.size))):
         return True
+    if body.edges and block.in_margin and len(block.lines) == 1 and not is_sentence:
+        return False
     is_equation = re.search(r"[=→⇌]|^\(\d+\w?\)$", text) and not re.search(" [a-z]{3,} ", text)
     has_words = is_sentence or bool(_WORD.search(text))
     is_in_column = body.starts_column(block) and not _is_in_row(block, pieces, body)
@@ -112,6 +121,8 @@ def _is_in_row(block: Block, pieces: list[Block], body: Body) -> bool:
 
 def _may_be_heading(block: Block, text: list[Block], body: Body) -> bool:
     if len(block.lines) > 3 or block.size < 0.85 * body.size or not _WORD.search(block.text):
+        return False
+    if block.in_margin and (_YEAR.search(block.text) or "et al" in block.text):
         return False
     return any(
         overlap(block, below) > 0
