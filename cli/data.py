@@ -104,7 +104,7 @@ def export(
     format: Annotated[str, typer.Option(help="A format's name.")] = "jsonl",
     split: Annotated[list[str] | None, typer.Option(help="train, dev or test.")] = None,
     status: Annotated[
-        list[str] | None, typer.Option(help="checked (the default), unsure or suggested.")
+        list[str] | None, typer.Option(help="checked (the default), unsure, conflict or suggested.")
     ] = None,
     curator: Annotated[list[str] | None, typer.Option(help="Only this curator's labels.")] = None,
     since: Day = None,

@@ -5,7 +5,7 @@ import sys
 import typer
 from sqlalchemy.exc import OperationalError
 
-from cli import data, modelling, projects, serving
+from cli import compare, data, modelling, projects, serving, simulate
 from matsci.errors import UserError
 
 app = typer.Typer(
@@ -32,6 +32,8 @@ for name, command in {
     "queue": modelling.queue,
     "predict": modelling.predict,
     "adopt": modelling.adopt,
+    "simulate": simulate.simulate,
+    "compare": compare.compare,
 }.items():
     app.command(name)(command)
 

@@ -43,13 +43,16 @@ def evaluate(
     result, record = run(project, Evaluate(split)), models.require_serving(project)
     if as_json:
         about = {"model": record.id, "encoder": record.encoder, "split": split}
-        layers = {"spans": result.spans, "relations": result.relations}
+        names = ("spans", "relations", "relaxed_spans", "relaxed_relations")
+        layers = {name: getattr(result, name) for name in names}
         print_json({**about, "sentences": result.sentences, **layers})
         return
     typer.echo(f"Model {record.id} ({record.encoder}), {result.sentences:,} {split} sentences")
-    _print_layer("Spans", result.spans)
-    if result.relations:
-        _print_layer("Relations", result.relations)
+    _print_layer("Spans", result.spans, result.relaxed_spans)
+    if result.relations and result.relaxed_relations:
+        _print_layer("Relations", result.relations, result.relaxed_relations)
+        blamed = f"{result.relations.fpm:,} false (fpm) and {result.relations.fnm:,} missed (fnm)"
+        typer.echo(f"Caused by a wrong or missing span: {blamed}")
 
 
 def queue(
@@ -92,9 +95,10 @@ def adopt(
     say(run(open_project(folder), Adopt(str(source.absolute()))).verdict)
 
 
-def _print_layer(title: str, layer: Layer) -> None:
+def _print_layer(title: str, layer: Layer, relaxed: Layer) -> None:
     width = max(map(len, [title, *layer.by_type]))
-    typer.echo(f"\n{title:<{width}}  precision  recall     F1    gold")
+    typer.echo(f"\n{title:<{width}}  precision  recall     F1      tp      fp      fn")
     for name, score in (*sorted(layer.by_type.items()), ("all", layer.micro)):
         figures = f"{score.precision:9.1%} {score.recall:7.1%} {score.f1:6.1%}"
-        typer.echo(f"{name:<{width}}  {figures} {score.tp + score.fn:7,}")
+        typer.echo(f"{name:<{width}}  {figures} {score.tp:7,} {score.fp:7,} {score.fn:7,}")
+    typer.echo(f"Macro F1 {layer.macro_f1:.1%}, relaxed F1 {relaxed.micro.f1:.1%}")

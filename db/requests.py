@@ -71,6 +71,7 @@ class Export(Request, frozen=True):
     path: str
     selection: Selection = Selection()
     overwrite: bool = False
+    version: str = ""
 
     @property
     def lane(self) -> str:

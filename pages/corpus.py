@@ -6,21 +6,13 @@ import streamlit as st
 
 from db import corpus
 from db.corpus import DocumentSummary
+from db.search import STATES
 from pages import visit
 from pages.highlights import show_spans
 from pages.messages import aside, heading
 
 _DOCUMENTS = 50
 _SENTENCES = 25
-_STATES = {
-    "open": "Not checked",
-    "aside": "Off-topic paper",
-    "twice": "Awaits a second opinion",
-    "done": "Checked",
-    "unsure": "Flagged",
-    "junk": "Junk",
-    "conflict": "In conflict",
-}
 
 
 def render() -> None:
@@ -85,6 +77,6 @@ def _show_document(paper: DocumentSummary) -> None:
         text, state, button = st.columns([10, 2, 1], vertical_alignment="center")
         with text:
             show_spans(sentence.text, labels[sentence.id].spans, sentence.start)
-        state.caption(_STATES[sentence.state])
+        state.caption(STATES[sentence.state])
         if button.button("Open", key=f"open:{sentence.id}"):
             visit.go("label", sentence=sentence.id)

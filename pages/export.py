@@ -16,6 +16,7 @@ from pages.messages import aside, notice
 _STATUSES = {
     "checked": "Checked by a person",
     "unsure": "Flagged as unsure",
+    "conflict": "In conflict, each curator apart",
     "suggested": "Suggested, not checked",
 }
 

@@ -1,6 +1,6 @@
 """The serving model, training jobs, scores, and the way back to an earlier model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import streamlit as st
@@ -11,7 +11,7 @@ from db.models import ModelRecord
 from db.opening import is_project
 from db.requests import Adopt, Train
 from matsci.recipes import RECIPES
-from pages import jobs, learning, scores, visit
+from pages import comparing, jobs, learning, scores, visit
 from pages.messages import announce, aside, duration, errors_shown, notice, when
 
 _KINDS = {"train": "Training", "score": "Ranking", "evaluate": "Scoring", "adopt": "Taking a model"}
@@ -25,20 +25,18 @@ def render() -> None:
     if visit.curator().may("reviewer"):
         _train()
     _activity(_last_ended())
-    names = ["Scores", "Learning", "All models", "Jobs"]
-    score_tab, learning_tab, models_tab, jobs_tab = st.tabs(names, key="models", on_change="rerun")
-    if score_tab.open:
-        with score_tab:
-            scores.show(serving)
-    if learning_tab.open:
-        with learning_tab:
-            learning.show(trained)
-    if models_tab.open:
-        with models_tab:
-            _all_models(trained, serving)
-    if jobs_tab.open:
-        with jobs_tab:
-            _job_log()
+    views: dict[str, Callable[[], None]] = {
+        "Scores": lambda: scores.show(serving),
+        "Learning": lambda: learning.show(trained),
+        "All models": lambda: _all_models(trained, serving),
+        "Compare": comparing.show,
+        "Jobs": _job_log,
+    }
+    tabs = st.tabs(list(views), key="models", on_change="rerun")
+    for tab, show in zip(tabs, views.values(), strict=True):
+        if tab.open:
+            with tab:
+                show()
 
 
 def _summary(serving: ModelRecord | None) -> None:

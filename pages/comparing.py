@@ -1,0 +1,73 @@
+"""Comparing recipes and encoders on the project's own labels."""
+
+from typing import Any
+
+import streamlit as st
+
+from db import jobs as job_queue
+from db.experiments import Compare
+from matsci.comparison import Plan, Row, Spread, Task
+from matsci.recipes import RECIPES
+from pages import jobs, visit
+from pages.messages import aside, duration, notice, when
+
+_TASKS: dict[Task, str] = {
+    "all": "Spans and relations",
+    "spans": "Spans alone",
+    "pairs": "The types of the gold pairs",
+}
+_RATES = [1e-5, 2e-5, 3e-5, 5e-5, 1e-4, 3e-4]
+
+
+def show() -> None:
+    st.write("Trains each recipe on your labels and scores it. The serving model stays as it is.")
+    if visit.curator().may("reviewer"):
+        _form()
+    for job in job_queue.latest(visit.project(), ("compare",), 5):
+        if job.active:
+            jobs.follow(job.id)
+        elif job.error:
+            notice("error", f"{when(job.created_at)}: {job.error}")
+        elif job.status == "done":
+            aside(f"{when(job.created_at)}. Means, ± the standard deviation over runs.")
+            st.dataframe(list(map(_row, job.result_as(list[Row]))), hide_index=True)
+
+
+def _form() -> None:
+    with st.form("compare"):
+        left, middle, right = st.columns(3)
+        recipes = left.multiselect("Recipes", RECIPES, ["quick"])
+        encoders = middle.multiselect(
+            "Encoders",
+            [],
+            accept_new_options=True,
+            placeholder="The project's",
+            help="Type Hugging Face names, or folders on the server.",
+            disabled=not visit.curator().may("admin"),
+        )
+        rates = right.multiselect(
+            "Encoder learning rates", _RATES, format_func="{:g}".format, placeholder="The recipe's"
+        )
+        task = left.selectbox("Score", _TASKS, format_func=_TASKS.__getitem__)
+        seeds = middle.number_input("Seeds", 1, 100, 3)
+        folds = right.number_input("Folds", 1, 100, help="Rotates dev through train and dev.")
+        if st.form_submit_button("Compare", type="primary") and recipes:
+            plan = Plan(tuple(recipes), tuple(encoders), tuple(rates), seeds, folds, task)
+            job_queue.enqueue(visit.project(), Compare(plan))
+
+
+def _row(row: Row) -> dict[str, Any]:
+    rate = row.setting.rate
+    return {
+        "Recipe": row.setting.recipe,
+        "Encoder": row.setting.encoder,
+        "Rate": f"{rate:g}{', best on dev' * row.chosen}" if rate else "",
+        "Runs": f"{row.runs} of {duration(row.seconds)}",
+        **{f"Dev: {name}": _figure(spread) for name, spread in row.dev.items()},
+        **{f"Test: {name}": _figure(spread) for name, spread in row.test.items()},
+    }
+
+
+def _figure(spread: Spread) -> str:
+    deviation = "" if spread.deviation is None else f" ± {100 * spread.deviation:.1f}"
+    return f"{100 * spread.mean:.1f}{deviation}"
