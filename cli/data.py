@@ -112,6 +112,9 @@ def export(
     include_unlabelled: Annotated[
         bool, typer.Option("--include-unlabelled", help="Add documents with no labels.")
     ] = False,
+    version: Annotated[
+        str, typer.Option(help="A frozen version, instead of the labels as they are now.")
+    ] = "",
     overwrite: Overwrite = False,
 ) -> None:
     """Export the checked labels."""
@@ -127,7 +130,9 @@ def export(
         include_unlabelled=include_unlabelled,
     )
     path = str(output.absolute())
-    report = run(project, Export(one_of(format, WRITERS, "format"), path, selection, overwrite))
+    report = run(
+        project, Export(one_of(format, WRITERS, "format"), path, selection, overwrite, version)
+    )
     counts = (
         f"{report.documents:,} documents, {report.spans:,} spans, {report.relations:,} relations"
     )
