@@ -1,5 +1,6 @@
 """Documents as they are imported and exported, and sentences as the models see them."""
 
+from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -8,6 +9,7 @@ from matsci.annotations import Labels, Range
 
 Split = Literal["train", "dev", "test"]
 SPLITS: tuple[Split, ...] = ("train", "dev", "test")
+_SECTION_NAMES = {"title": "Title", "abstract": "Abstract", "caption": "Captions"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +52,14 @@ class Document:
     split: Split | None = None
     sentences: tuple[Range, ...] = ()
     sections: tuple[Section, ...] = ()
+
+    def section_at(self, offset: int) -> str:
+        """The title of the section that holds this offset, if any does."""
+        index = bisect_right(self.sections, offset, key=lambda section: section.start) - 1
+        if index < 0 or self.sections[index].end <= offset:
+            return ""
+        section = self.sections[index]
+        return _SECTION_NAMES.get(section.kind, section.title)
 
 
 @dataclass(frozen=True, slots=True)
