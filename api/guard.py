@@ -16,11 +16,8 @@ from api import signin
 from api.routing import error_response
 from db import accounts
 from db.accounts import Curator
+from db.opening import LOOPBACK, SERVED_NAMES
 from db.project import Project
-
-LOOPBACK = ("127.0.0.1", "localhost", "::1")
-NAMES = "MATSCI_HOST_NAMES"
-"""The variable in which `serve` lists the other names that this server answers to."""
 
 _PUBLIC = {route.path for route in signin.ROUTES}
 _IDLE_CHECK_SECONDS = 1.0
@@ -39,7 +36,7 @@ _HEADERS = {
 class Guard:
     def __init__(self, app: ASGIApp, project: Project) -> None:
         self._app, self._project = app, project
-        self._names = {*LOOPBACK, *os.environ.get(NAMES, "").lower().split()}
+        self._names = {*LOOPBACK, *os.environ.get(SERVED_NAMES, "").lower().split()}
         self._cookie = accounts.cookie_name(project)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -7,10 +7,13 @@ from typing import Annotated
 import typer
 
 from cli.console import AsJson, Folder, print_json, say
-from db import corpus, models, settings
-from db.opening import create_project, open_project
+from db import corpus, models, postgres, settings
+from db.opening import create_project, join_project, open_project
 
 Encoder = Annotated[str, typer.Option(metavar="NAME|FOLDER", help="A Hugging Face name or folder.")]
+Database = Annotated[
+    str | None, typer.Option(metavar="URL", help="Such as postgresql://USER@HOST/NAME.")
+]
 
 
 def init(
@@ -19,11 +22,16 @@ def init(
         str | None, typer.Option(metavar="NAME|FILE", help="A built-in schema, or a schema file.")
     ] = None,
     encoder: Encoder = "",
+    database: Database = None,
 ) -> None:
-    """Create a project."""
+    """Create a project, or join the one that a PostgreSQL database already holds."""
     from matsci.schemas import load_schema
 
-    create_project(folder, load_schema(schema) if schema else None, located(encoder))
+    url = None if database is None else postgres.parse(database)
+    if url and not schema and not encoder and join_project(folder, url):
+        say(f"Joined the project in {postgres.describe(url)}. Next: matsci worker {folder}")
+        return
+    create_project(folder, load_schema(schema) if schema else None, located(encoder), url)
     say(f"Created {folder}. Next: matsci serve {folder}")
 
 

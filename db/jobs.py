@@ -1,12 +1,19 @@
-"""The job queue. Each lane runs one job at a time, so a long job holds up only its own kind."""
+"""The job queue. Each lane runs one job at a time, so a long job holds up only its own kind.
+
+Whoever runs a job holds its lane's lock. So a job is taken up again as soon as its worker has
+died, and never because its worker is merely slow or another machine's clock is wrong.
+"""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from typing import Any, Literal
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, insert, select, true, update
 
+from db import locks
 from db.codec import encode
 from db.project import Project
 from db.requests import Request
@@ -15,7 +22,7 @@ from db.tables import jobs
 JobStatus = Literal["queued", "running", "done", "failed", "cancelled"]
 
 HEARTBEAT_SECONDS = 1.0
-DEAD_AFTER_SECONDS = 15.0
+_SILENT_SECONDS = 3.0
 _ATTEMPTS = 10
 _KEPT = 500
 _j = jobs.c
@@ -62,27 +69,30 @@ def enqueue(project: Project, request: Request) -> int:
         return connection.scalar(same) or _insert(connection, request, status="queued").id
 
 
+@contextmanager
+def holding(project: Project, lane: str) -> Iterator[bool]:
+    """Hold the lane if it is free, and say so. Any job still running in it has then died."""
+    with locks.attempt(project, f"lane-{lane}") as held:
+        if held:
+            _clear_dead(project, lane)
+        yield held
+
+
 def claim(project: Project, lane: str) -> Job | None:
-    """Take the lane's oldest waiting job, if the lane is free."""
-    with project.read() as connection:
-        if not connection.scalar(select(_j.id).where(_j.lane == lane, _claimable()).limit(1)):
-            return None
+    """Start the oldest waiting job in a lane that the caller holds, unless one is running."""
+    in_lane = select(_j.id).where(_j.lane == lane).correlate(None)
+    oldest = in_lane.where(_j.status == "queued").order_by(_j.id).limit(1).scalar_subquery()
+    started = update(jobs).values(**_starting(), attempt=_j.attempt + 1).returning(*_COLUMNS)
+    is_free = ~in_lane.where(_j.status == "running").exists()
     with project.write() as connection:
-        if not _lane_is_free(connection, lane):
-            return None
-        waiting = select(_j.id).where(_j.lane == lane, _j.status == "queued")
-        chosen = _j.id == waiting.order_by(_j.id).limit(1).scalar_subquery()
-        started = update(jobs).where(chosen).values(**_starting(), attempt=_j.attempt + 1)
-        row = connection.execute(started.returning(*_COLUMNS)).first()
+        row = connection.execute(started.where(_j.id == oldest, is_free)).first()
     return Job(*row) if row else None
 
 
-def start_now(project: Project, request: Request) -> Job | None:
-    """Start a job that the caller runs itself, if its lane is free. Nobody else takes it up."""
+def start_now(project: Project, request: Request) -> Job:
+    """Start a job in a lane that the caller holds. Nobody else will take it up."""
     with project.write() as connection:
-        if _lane_is_free(connection, request.lane):
-            return _insert(connection, request, **_starting(), attempt=1, foreground=True)
-    return None
+        return _insert(connection, request, **_starting(), attempt=1, foreground=True)
 
 
 def beat(project: Project, job: Job, progress: float, message: str) -> bool:
@@ -120,12 +130,15 @@ def active(project: Project) -> list[Job]:
 
 
 def latest(project: Project, kinds: tuple[str, ...], count: int) -> list[Job]:
-    return _find(project, _j.kind.in_(kinds), count)
+    """The newest jobs of these kinds, or of any if none is named."""
+    return _find(project, _j.kind.in_(kinds) if kinds else true(), count)
 
 
 def lanes_with_work(project: Project) -> set[str]:
+    """The lanes with a job that waits, or with one that has gone silent and may have died."""
+    silent = (_j.status == "running") & (_j.heartbeat_at < time.time() - _SILENT_SECONDS)
     with project.read() as connection:
-        return set(connection.scalars(select(_j.lane).where(_claimable())))
+        return set(connection.scalars(select(_j.lane).where((_j.status == "queued") | silent)))
 
 
 def _find(project: Project, condition: ColumnElement[bool], count: int | None = None) -> list[Job]:
@@ -149,23 +162,14 @@ def _held(job: Job) -> ColumnElement[bool]:
     return (_j.id == job.id) & (_j.attempt == job.attempt) & (_j.status == "running")
 
 
-def _dead() -> ColumnElement[bool]:
-    return (_j.status == "running") & (_j.heartbeat_at < time.time() - DEAD_AFTER_SECONDS)
-
-
-def _claimable() -> ColumnElement[bool]:
-    return (_j.status == "queued") | _dead()
-
-
-def _lane_is_free(connection: Connection, lane: str) -> bool:
-    """Clear the lane of jobs whose worker died, and say whether any still runs."""
-    dead = update(jobs).where(_dead(), _j.lane == lane)
+def _clear_dead(project: Project, lane: str) -> None:
+    dead = update(jobs).where(_j.lane == lane, _j.status == "running")
     ended = {"finished_at": time.time()}
-    connection.execute(dead.where(_j.cancelling).values(status="cancelled", **ended))
-    connection.execute(
-        dead.where(_j.foreground | (_j.attempt >= _ATTEMPTS)).values(
-            status="failed", error="The process running it stopped before it finished.", **ended
+    with project.write() as connection:
+        connection.execute(dead.where(_j.cancelling).values(status="cancelled", **ended))
+        connection.execute(
+            dead.where(_j.foreground | (_j.attempt >= _ATTEMPTS)).values(
+                status="failed", error="The process running it stopped before it finished.", **ended
+            )
         )
-    )
-    connection.execute(dead.values(status="queued"))
-    return not connection.scalar(select(_j.id).where(_j.lane == lane, _j.status == "running"))
+        connection.execute(dead.values(status="queued"))

@@ -17,8 +17,9 @@ from db.project import Project
 from matsci.annotations import Labels
 from matsci.documents import Sentence
 
-Task = Literal["predict", "relate", "likeliest"]
-"""Tag each sentence; relate the spans given; or give every pair of them its best relation type."""
+Task = Literal["read", "predict", "relate", "likeliest"]
+"""Split each text into sentences and tag it; tag each sentence as it is; relate the spans given;
+or give every pair of them its best relation type."""
 
 _ADDRESS = select(tables.settings.c.value).where(tables.settings.c.name == "predictor")
 _ANSWER: msgspec.msgpack.Decoder[list[Labels] | None] = msgspec.msgpack.Decoder(list[Labels] | None)

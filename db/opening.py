@@ -2,51 +2,76 @@
 
 import os
 import secrets
-import sqlite3
-import time
-from contextlib import closing
 from functools import cache
 from pathlib import Path
 
-from db import accounts, schemas, settings
+from sqlalchemy import URL
+
+from db import accounts, backups, postgres, schemas, settings, upgrades
 from db.project import DATABASE, Project
 from matsci.errors import UserError
 from matsci.schema import Schema, check_schema
 
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+# The variables in which `serve` tells the app its project, and the other names that it answers to.
 SERVED = "MATSCI_PROJECT"
-_MIGRATIONS = Path(__file__).parent / "migrations"
-# Each migration's file name starts with its revision, so a current project opens without Alembic.
-VERSIONS = sorted(path.name[:4] for path in (_MIGRATIONS / "versions").glob("[0-9]*.py"))
+SERVED_NAMES = "MATSCI_HOST_NAMES"
 
 
 def is_project(folder: Path) -> bool:
-    return (folder / DATABASE).is_file()
+    return (folder / DATABASE).is_file() or (folder / postgres.URL_FILE).is_file()
 
 
-def create_project(folder: Path, schema: Schema | None = None, encoder: str = "") -> Project:
-    if is_project(folder):
-        raise UserError(f"{folder} is already a project. Open it with: matsci serve {folder}")
+def create_project(
+    folder: Path, schema: Schema | None = None, encoder: str = "", url: URL | None = None
+) -> Project:
+    """A new project, in SQLite or else in the empty PostgreSQL database at this URL."""
     schema = schema or Schema()
     check_schema(schema)
-    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-    project = Project(folder)
-    project.database.touch(mode=0o600)
-    _migrate(project)
-    with project.write() as connection:
-        schemas.append(connection, schema)
-        accounts.add_owner(connection)
-        settings.store(connection, project_id=secrets.token_hex(8), encoder=encoder)
+    project = Project(folder, url)
+    if url and upgrades.version_of(project):
+        raise UserError(
+            f"There is already a project in {postgres.describe(url)}. "
+            "To work on it from this folder, give neither a schema nor an encoder."
+        )
+    _make_folder(folder)
+    try:
+        if url is None:
+            project.database.touch(mode=0o600)
+        with upgrades.migrated(project) as connection:
+            schemas.append(connection, schema)
+            accounts.add_owner(connection)
+            settings.store(connection, project_id=secrets.token_hex(8), encoder=encoder)
+    except BaseException:
+        project.database.unlink(missing_ok=True)  # Or the folder would pass for a damaged project.
+        raise
+    if url:
+        postgres.remember(folder, url)
     return project
+
+
+def join_project(folder: Path, url: URL) -> bool:
+    """If this database holds a project, make a folder from which this machine can work on it."""
+    project = Project(folder, url)
+    exists = upgrades.version_of(project) is not None
+    project.close()
+    if exists:
+        _make_folder(folder)
+        postgres.remember(folder, url)
+    return exists
 
 
 def open_project(folder: Path) -> Project:
     if not is_project(folder):
         raise UserError(f"{folder} is not a project. Create one with: matsci init {folder}")
-    version = format_version(folder / DATABASE)
-    project = Project(folder)
-    if version != VERSIONS[-1]:
-        copy_database(project, project.backups / f"before-upgrade-{time.time():.0f}.db")
-        _migrate(project)
+    project = Project(folder, postgres.remembered(folder))
+    version = upgrades.version_of(project)
+    if version is None:
+        raise UserError(f"There is no project in {postgres.describe(project.engine.url)}.")
+    if version != upgrades.VERSIONS[-1]:
+        backups.write(project, "before-upgrade")
+        with upgrades.migrated(project):
+            pass
     return project
 
 
@@ -58,30 +83,7 @@ def served_project() -> Project:
     return open_project(Path(os.environ[SERVED]))
 
 
-def format_version(database: Path) -> str:
-    """The version of a project's database. One that this program cannot open is refused."""
-    try:
-        with closing(sqlite3.connect(database, timeout=60)) as connection:
-            (version,) = connection.execute("SELECT version_num FROM alembic_version").fetchone()
-    except sqlite3.DatabaseError as error:
-        raise UserError(f"{database} cannot be read ({error}). Restore a backup.") from None
-    if version not in VERSIONS:
-        raise UserError(f"{database} is from a newer MatSci Curator. Upgrade to open it.")
-    return str(version)
-
-
-def copy_database(project: Project, target: Path) -> None:
-    """A consistent copy, taken while others go on writing."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with project.engine.connect() as connection:
-        connection.exec_driver_sql("VACUUM INTO ?", (str(target),))
-
-
-def _migrate(project: Project) -> None:
-    from alembic import command, config
-
-    alembic = config.Config()
-    alembic.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
-    with project.write() as connection:
-        alembic.attributes["connection"] = connection
-        command.upgrade(alembic, "head")
+def _make_folder(folder: Path) -> None:
+    if is_project(folder):
+        raise UserError(f"{folder} is already a project. Open it with: matsci serve {folder}")
+    folder.mkdir(parents=True, exist_ok=True, mode=0o700)

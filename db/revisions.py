@@ -99,7 +99,8 @@ def refresh(connection: Connection, sentence_ids: Collection[int]) -> None:
         for sentence, state, gold, draw in connection.execute(_STATES, {"ids": ids}).all():
             now = resolve(history[sentence], wants_two=lottery(draw, 1) < twice_share)
             now_gold = now.gold.id if now.gold else None
-            if state != "retired" and (now.state, now_gold) != (state, gold):
+            derived = "open" if state == "aside" else state
+            if state != "retired" and (now.state, now_gold) != (derived, gold):
                 changed.append({"sentence": sentence, "state": now.state, "gold": now_gold})
                 changes += now_gold != gold
         if changed:

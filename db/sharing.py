@@ -1,6 +1,6 @@
 """Folders that travel through the database, because machines that share it share no disk.
 
-A lot is one model, upload or export, and never changes. With SQLite there is nothing to carry.
+A lot is one model, encoder, upload or export, and never changes. With SQLite there is nothing to carry.
 """
 
 import secrets
@@ -8,6 +8,7 @@ import shutil
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Protocol
 
 from sqlalchemy import (
     Connection,
@@ -38,16 +39,26 @@ files = Table(
 _f = files.c
 
 
+class StoredModel(Protocol):
+    @property
+    def folder(self) -> str: ...
+    @property
+    def tuned_in(self) -> str | None: ...
+    @property
+    def encoder(self) -> str: ...
+
+
 def share(project: Project, folder: Path) -> None:
     """Offer a finished folder to the other machines."""
     if project.shared:
         # Outside the write lock, so that no save waits while a large model is sent.
         with project.engine.begin() as connection:
             connection.exec_driver_sql("BEGIN")
-            store(connection, _lot(project, folder), folder)
+            store(connection, project, folder)
 
 
-def store(connection: Connection, lot: str, folder: Path) -> None:
+def store(connection: Connection, project: Project, folder: Path) -> None:
+    lot = _lot(project, folder)
     if connection.scalar(select(_f.lot).where(_f.lot == lot).limit(1)):
         return
     for path in filter(Path.is_file, folder.rglob("*")):
@@ -76,12 +87,23 @@ def fetch(project: Project, folder: Path) -> None:
                 partial.unlink(missing_ok=True)
 
 
-def fetch_model(project: Project, *folders: str | None) -> None:
-    """Bring in a model's folders, and drop the copies of models that are no longer kept."""
+def model_folders(project: Project, model: StoredModel) -> set[Path]:
+    """All that a model needs from the project's folder."""
+    own = {project.models / name for name in (model.folder, model.tuned_in) if name}
+    return own | ({project.folder / model.encoder} if model.encoder.startswith("./") else set())
+
+
+def share_model(project: Project, model: StoredModel) -> None:
+    for folder in model_folders(project, model):
+        share(project, folder)
+
+
+def fetch_model(project: Project, model: StoredModel) -> None:
+    """Bring in a model, and drop this machine's copies of those that are no longer kept."""
     if not project.shared:
         return
-    for folder in filter(None, folders):
-        fetch(project, project.models / folder)
+    for folder in model_folders(project, model):
+        fetch(project, folder)
     local = [path.name for path in project.models.glob("*")]
     is_shared = select(_f.lot).where(_f.lot == f"{project.models.name}/" + models.c.folder).exists()
     gone = select(models.c.folder).where(models.c.folder.in_(local), models.c.pruned, ~is_shared)

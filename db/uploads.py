@@ -7,15 +7,20 @@ import shutil
 import time
 from collections import Counter
 from collections.abc import Iterable
+from datetime import date
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from db import sharing
 from db.project import Project
 
+if TYPE_CHECKING:
+    from matsci.formats.base import Writer
+
 _KEPT_SECONDS = 7 * 24 * 3600
 _NAME_BYTES = 200
-_LOT = re.compile(r'"((?:uploads|exports)/[0-9a-f]{16})/')
+# A lot, and a path inside it, as a request's JSON holds them.
+_PLACE = re.compile(r'(?<!\\)"((uploads|exports)/[0-9a-f]{16})/([^"/\\]+)')
 
 
 def receive(project: Project, files: Iterable[tuple[str, IO[bytes]]]) -> str:
@@ -47,9 +52,22 @@ def export_path(project: Project, name: str) -> str:
     return f"{project.exports.name}/{secrets.token_hex(8)}/{_safe_name(name)}"
 
 
+def labels_path(project: Project, writer: "Writer", stem: str = "") -> str:
+    """A new place for a download in this writer's format. Several files come as one archive."""
+    suffix = ".zip" if writer.companion or not writer.suffix else writer.suffix
+    stem = stem or f"{project.folder.name}-{writer.name}-{date.today()}"
+    return export_path(project, stem + suffix)
+
+
 def lots_in(project: Project, request: str) -> list[Path]:
     """The folders of the uploads and downloads that a job's request names."""
-    return [project.folder / lot for lot in _LOT.findall(request)]
+    return [project.folder / lot for lot, _, _ in _PLACE.findall(request)]
+
+
+def download_in(request: str) -> str | None:
+    """The `export_path` that a job's request names, if any."""
+    places = _PLACE.findall(request)
+    return next((f"{lot}/{name}" for lot, parent, name in places if parent == "exports"), None)
 
 
 def remove_old(project: Project) -> None:

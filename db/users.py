@@ -91,7 +91,9 @@ def set_password(project: Project, curator: Curator, password: str, keep: str = 
 def check_password(project: Project, name: str, password: str) -> Curator | None:
     with project.read() as connection:
         user = _match(_everybody(connection), name)
-        hashed = user and connection.scalar(select(_u.password_hash).where(_u.id == user.curator.id))
+        hashed = user and connection.scalar(
+            select(_u.password_hash).where(_u.id == user.curator.id)
+        )
     if user is None or user.disabled or not hashed:
         _HASHER.hash("So that the time taken does not tell which names exist.")
         return None

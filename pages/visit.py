@@ -13,8 +13,7 @@ from db.project import Project
 
 def begin() -> Curator:
     """Look the visitor up afresh. The guard has checked the same cookie for this very run."""
-    token = st.context.cookies.get(accounts.cookie_name(project()), "")
-    holder = accounts.holder_of(project(), token)
+    holder = accounts.holder_of(project(), session_token())
     if holder is None:
         st.link_button("Sign in", "/login")
         st.stop()
@@ -24,6 +23,10 @@ def begin() -> Curator:
 
 def project() -> Project:
     return served_project()
+
+
+def session_token() -> str:
+    return st.context.cookies.get(accounts.cookie_name(project()), "")
 
 
 def curator() -> Curator:

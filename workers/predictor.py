@@ -9,11 +9,15 @@ from multiprocessing import AuthenticationError
 from multiprocessing.connection import Connection, Listener
 
 import msgspec
+from sqlalchemy.exc import OperationalError
 
-from db import live, models
+from db import live, models, relay
 from db.project import Project
 from matsci.annotations import Labels
+from matsci.documents import Document
 from matsci.errors import UserError
+from matsci.gold import combine
+from matsci.preparation import unlabelled_sentences, with_sentences
 from workers.serving import Serving
 
 _log = logging.getLogger(__name__)
@@ -28,16 +32,31 @@ class _Predictor:
     def follow_promotions(self) -> None:
         tried = None
         while True:
-            record = models.serving(self._project)
-            if record and record.id != tried:
-                tried = record.id
-                try:
-                    self._serving = Serving(self._project, record)
-                except UserError as error:
-                    _log.warning("Live suggestions are off: %s", error)
+            with contextlib.suppress(OperationalError):  # The supervisor reports an outage.
+                record = models.serving(self._project)
+                if record and record.id != tried:
+                    self._load(record)
+                    tried = record.id
             time.sleep(0.5)
 
     def listen(self) -> None:
+        while True:
+            try:
+                if self._project.shared:
+                    relay.answer_forever(self._project, self._answer)
+                else:
+                    self._listen_here()
+            except Exception as error:
+                _log.warning("Live suggestions were interrupted: %s", getattr(error, "orig", error))
+                time.sleep(2)
+
+    def _load(self, record: models.ModelRecord) -> None:
+        try:
+            self._serving = Serving(self._project, record)
+        except UserError as error:
+            _log.warning("Live suggestions are off: %s", error)
+
+    def _listen_here(self) -> None:
         key = secrets.token_hex(16)
         with Listener(authkey=key.encode(), backlog=64) as listener:
             live.announce(self._project, str(listener.address), key)
@@ -50,20 +69,32 @@ class _Predictor:
 
     def _reply(self, line: "Connection[bytes, bytes]") -> None:
         with line, contextlib.suppress(OSError, EOFError):  # The asker may have given up.
-            question = msgspec.msgpack.decode(line.recv_bytes(), type=live.Question)
+            question = line.recv_bytes()
             with self._turn:
                 # Nothing more is ever sent, so a readable line is one that has been closed.
-                answer = None if line.poll() else self._answer(question)
-            line.send_bytes(msgspec.msgpack.encode(answer))
+                answer = b"" if line.poll() else self._answer(question)
+            line.send_bytes(answer)
 
-    def _answer(self, question: live.Question) -> list[Labels] | None:
+    def _answer(self, question: bytes) -> bytes:
+        labels = self._labels(msgspec.msgpack.decode(question, type=live.Question))
+        return msgspec.msgpack.encode(labels)
+
+    def _labels(self, question: live.Question) -> list[Labels] | None:
         serving = self._serving
         if serving is None:
             return None
         serving.follow_schema()
+        if question.task == "read":
+            return [_read(serving, each.text) for each in question.sentences]
         if question.task == "predict":
             return serving.labels(question.sentences)
         return serving.relate(question.sentences, every_pair=question.task == "likeliest")
+
+
+def _read(serving: Serving, text: str) -> Labels:
+    document = with_sentences(Document("text", text))
+    labels = serving.labels(unlabelled_sentences(document, document.name))
+    return combine(list(zip(document.sentences, labels, strict=True)))
 
 
 def serve(project: Project) -> None:

@@ -4,10 +4,15 @@ import logging
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable
 from multiprocessing.process import BaseProcess
 from typing import Any
+
+from sqlalchemy.exc import OperationalError
+
+from matsci.errors import UserError
 
 
 def spawn(target: Callable[..., None], *args: Any) -> BaseProcess:
@@ -27,7 +32,10 @@ def _live(target: Callable[..., None], args: tuple[Any, ...]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle.
     threading.Thread(target=_follow_parent, daemon=True).start()
     log_to_terminal()
-    target(*args)
+    try:
+        target(*args)
+    except (UserError, OperationalError) as error:
+        sys.exit(str(getattr(error, "orig", error)))
 
 
 def _follow_parent() -> None:

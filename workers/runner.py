@@ -8,10 +8,10 @@ from collections.abc import Callable
 from typing import Any, get_type_hints
 
 import msgspec
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import DBAPIError, OperationalError
 
-from db import jobs
-from db.jobs import Job
+from db import jobs, sharing, uploads
+from db.jobs import Job, JobStatus
 from db.project import Project
 from db.requests import Request
 from matsci.errors import UserError
@@ -19,6 +19,7 @@ from matsci.errors import UserError
 Progress = Callable[[float, str], None]
 """Takes the fraction done and what is happening. It raises when the job must stop."""
 
+_FINISH_TRIES = 10
 _log = logging.getLogger(__name__)
 
 
@@ -28,24 +29,27 @@ class Cancelled(Exception):
 
 def run_now(project: Project, request: Request, watch: Progress | None = None) -> Any:
     """Run a job in this process, once its lane is free, and return its result."""
-    while (job := jobs.start_now(project, request)) is None:
+    while True:
+        with jobs.holding(project, request.lane) as held:
+            if held:
+                return _run(project, jobs.start_now(project, request), watch)
         if watch:
             watch(0.0, "Waiting for another job to finish")
         time.sleep(0.5)
-    return _run(project, job, watch)
 
 
 def run_next(project: Project, lane: str, watch: Progress | None = None) -> Job | None:
     """Run the lane's next job, if it has one, and return how it ended."""
-    job = jobs.claim(project, lane)
-    if job is None:
-        return None
-    try:
-        _run(project, job, watch)
-    except (UserError, Cancelled) as error:
-        _log.warning("The %s job stopped: %s", job.kind, error)
-    except Exception:
-        _log.exception("The %s job failed", job.kind)
+    with jobs.holding(project, lane) as held:
+        job = jobs.claim(project, lane) if held else None
+        if job is None:
+            return None
+        try:
+            _run(project, job, watch)
+        except (UserError, Cancelled, OperationalError, OSError) as error:
+            _log.warning("The %s job stopped: %s", job.kind, _cause(error))
+        except Exception:
+            _log.exception("The %s job failed", job.kind)
     return jobs.get(project, job.id)
 
 
@@ -53,21 +57,51 @@ def _run(project: Project, job: Job, watch: Progress | None) -> Any:
     heart = _Heart(project, job, watch)
     heart.start()
     try:
-        # Imported on use, so that only the jobs that need torch load it.
-        run = importlib.import_module(f"workers.{job.kind}").run
-        request = msgspec.json.decode(job.request, type=get_type_hints(run)["request"])
-        result = run(project, request, heart.report)
+        result = _work(project, job, heart.report)
     except (Cancelled, KeyboardInterrupt):
-        jobs.finish(project, job, "cancelled")
+        _finish(project, job, "cancelled")
         raise
     except Exception as error:
-        cause = str(error) if isinstance(error, UserError) else f"{type(error).__name__}: {error}"
-        jobs.finish(project, job, "failed", error=cause)
+        _finish(project, job, "failed", error=_cause(error))
         raise
     finally:
         heart.finished.set()
-    jobs.finish(project, job, "done", result)
+    _finish(project, job, "done", result)
     return result
+
+
+def _work(project: Project, job: Job, progress: Progress) -> Any:
+    # Imported on use, so that only the jobs that need torch load it.
+    run = importlib.import_module(f"workers.{job.kind}").run
+    request = msgspec.json.decode(job.request, type=get_type_hints(run)["request"])
+    lots = uploads.lots_in(project, job.request)
+    for lot in lots:
+        sharing.fetch(project, lot)
+    result = run(project, request, progress)
+    for lot in lots:
+        if lot.parent == project.exports:
+            sharing.share(project, lot)
+    return result
+
+
+def _finish(
+    project: Project, job: Job, status: JobStatus, result: Any = None, error: str | None = None
+) -> None:
+    """A job whose end is not recorded would run again, so this waits out a short failure."""
+    for _ in range(_FINISH_TRIES):
+        try:
+            return jobs.finish(project, job, status, result, error)
+        except OperationalError:
+            time.sleep(1)
+    return jobs.finish(project, job, status, result, error)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, UserError | Cancelled):
+        return str(error)
+    if isinstance(error, DBAPIError):  # Its own text would quote the statement and its values.
+        return f"The project's database could not be used: {error.orig}."
+    return f"{type(error).__name__}: {error}"
 
 
 class _Heart(threading.Thread):

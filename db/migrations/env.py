@@ -1,4 +1,4 @@
-"""Alembic's entry point. It runs inside the transaction that `db.opening` holds."""
+"""Alembic's entry point. It runs inside the transaction that `db.upgrades` holds."""
 
 from alembic import context
 
