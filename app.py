@@ -8,12 +8,25 @@ import streamlit as st
 from starlette.middleware import Middleware
 from starlette.routing import Mount
 
-from api import editor, exports, signin
+from api import editor, exports, scripts, signin
 from api.guard import Guard
 from api.static import EditorFiles
 from db.accounts import Role
 from db.opening import served_project
-from pages import corpus, export, importing, label, messages, models, schema, settings, visit
+from pages import (
+    account,
+    backups,
+    corpus,
+    export,
+    importing,
+    label,
+    messages,
+    models,
+    people,
+    schema,
+    settings,
+    visit,
+)
 
 # Each page's menu, module, title, address and the least role that may open it.
 PAGES: list[tuple[str, ModuleType, str, str, Role]] = [
@@ -24,6 +37,9 @@ PAGES: list[tuple[str, ModuleType, str, str, Role]] = [
     ("", export, "Export", "export", "reviewer"),
     ("Project", schema, "Schema", "schema", "curator"),
     ("Project", settings, "Settings", "settings", "admin"),
+    ("Project", people, "People", "people", "admin"),
+    ("Project", backups, "Backups", "backups", "admin"),
+    ("Project", account, "Account", "account", "curator"),
 ]
 
 
@@ -48,6 +64,12 @@ def main() -> None:
 
 app = st.App(
     main,
-    routes=[*signin.ROUTES, *editor.ROUTES, *exports.ROUTES, Mount("/editor", EditorFiles())],
+    routes=[
+        *signin.ROUTES,
+        *editor.ROUTES,
+        *exports.ROUTES,
+        *scripts.ROUTES,
+        Mount("/editor", EditorFiles()),
+    ],
     middleware=[Middleware(Guard, served_project())],
 )

@@ -5,7 +5,7 @@ import sys
 import typer
 from sqlalchemy.exc import OperationalError
 
-from cli import compare, data, modelling, projects, serving, simulate
+from cli import compare, data, modelling, projects, serving, simulate, upkeep, users
 from matsci.errors import UserError
 
 app = typer.Typer(
@@ -34,8 +34,13 @@ for name, command in {
     "adopt": modelling.adopt,
     "simulate": simulate.simulate,
     "compare": compare.compare,
+    "backup": upkeep.backup,
+    "restore": upkeep.restore,
+    "move": upkeep.move,
+    "doctor": upkeep.doctor,
 }.items():
     app.command(name)(command)
+app.add_typer(users.app, name="users")
 
 
 def main() -> None:

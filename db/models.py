@@ -1,6 +1,5 @@
 """Trained models, their scores, and which one serves."""
 
-import shutil
 import time
 from dataclasses import asdict, dataclass, fields
 from itertools import chain
@@ -9,7 +8,7 @@ from typing import Any
 import msgspec
 from sqlalchemy import Connection, delete, func, insert, select, update
 
-from db import settings
+from db import settings, sharing
 from db.codec import encode
 from db.project import Project
 from db.tables import evaluations, models, promotions
@@ -55,6 +54,7 @@ _SERVING = _SELECT.where(
 
 
 def add(project: Project, record: ModelRecord, dev: Evaluation | None, serves: bool) -> int:
+    sharing.share_model(project, record)
     row = {name: value for name, value in asdict(record).items() if name != "id"}
     with project.write() as connection:
         model = int(connection.execute(insert(models).values(row).returning(_m.id)).scalar_one())
@@ -144,4 +144,4 @@ def _prune(project: Project) -> None:
         needed = connection.execute(select(_m.folder, _m.tuned_in).where(~_m.pruned)).all()
         connection.execute(delete(evaluations).where(evaluations.c.model_id.not_in(kept)))
     for folder in set(chain(*released)) - set(chain(*needed)) - {None}:
-        shutil.rmtree(project.models / folder, ignore_errors=True)
+        sharing.remove(project, project.models / folder)

@@ -29,9 +29,7 @@ def render() -> None:
     with st.expander("Choose what goes in"):
         selection = _choose()
     if st.button("Export", type="primary"):
-        suffix = ".zip" if writer.companion or not writer.suffix else writer.suffix
-        name = f"{project.folder.name}-{writer.name}-{date.today()}{suffix}"
-        jobs.start("export", Export(writer.name, uploads.export_path(project, name), selection))
+        jobs.start("export", Export(writer.name, uploads.labels_path(project, writer), selection))
     if done := jobs.finished("export"):
         report: WriteReport = done.result_as(WriteReport)
         labels = f"{report.spans:,} spans, {report.relations:,} relations"

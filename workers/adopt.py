@@ -5,7 +5,7 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from db import models, schemas, settings
+from db import models, schemas, settings, sharing
 from db.models import ModelRecord
 from db.opening import open_project
 from db.project import Project
@@ -28,6 +28,7 @@ def run(project: Project, request: Adopt, progress: Progress) -> ModelRecord:
     if schemas.load(project).schema == Schema():
         schemas.add_types(project, schemas.load(source).schema)
     progress(0.2, "Copying the model")
+    sharing.fetch_model(source, theirs)
     for folder in {theirs.folder, theirs.tuned_in or theirs.folder}:
         shutil.copytree(source.models / folder, project.models / folder, dirs_exist_ok=True)
     settings.change(project, encoder=encoder)

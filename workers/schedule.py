@@ -4,7 +4,7 @@ import time
 
 from apscheduler.schedulers.background import BackgroundScheduler
 
-from db import corpus, jobs, models, pool, settings, tables, uploads
+from db import backups, corpus, jobs, models, pool, settings, tables, uploads
 from db.project import Project
 from db.requests import Score, Train
 
@@ -35,6 +35,7 @@ def start(project: Project) -> BackgroundScheduler:
     scheduler.add_job(follow_settings, "interval", seconds=2)
     scheduler.add_job(enqueue_due, "interval", (project, time.time()), seconds=_CHECK_SECONDS)
     scheduler.add_job(uploads.remove_old, "interval", (project,), hours=1)
+    scheduler.add_job(backups.enqueue_due, "interval", (project,), minutes=1)
     scheduler.start()
     return scheduler
 

@@ -1,14 +1,12 @@
 from concurrent.futures import ThreadPoolExecutor
 
-from sqlalchemy import update
-
-from db import jobs, tables
+from db import jobs
 from db.requests import Score, Train
 
 
 def kill_worker(project):
-    with project.write() as connection:
-        connection.execute(update(tables.jobs).values(heartbeat_at=0))
+    with jobs.holding(project, "quick"):
+        pass
 
 
 def test_the_same_waiting_job_is_queued_once(project):
