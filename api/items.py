@@ -20,7 +20,7 @@ _LIVE_SECONDS = 0.4
 
 
 def relations_for(
-    project: Project, item: Item, task: live.Task, seconds: float = 2.0
+    project: Project, item: Item, task: live.Task, seconds: float = 6.0
 ) -> Labels | None:
     """The model's relations among the item's spans, and to those of the sentences beside it."""
     beside = {0: item.before[-1:], 2: item.after[:1]}

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, func, insert, select, update
 from db import revisions, sentences, suggestions, tables
 from db.project import Project
 from db.sentences import StoredSentence
-from matsci.annotations import Labels, Range
+from matsci.annotations import Range
 from matsci.errors import UserError
 from matsci.gold import clip, combine
 from matsci.limits import MAX_SENTENCE_CHARS
@@ -64,7 +64,7 @@ def replace_sentences(
                 (each.bounds, said[min(turn, len(said) - 1)] if said else None)
                 for each, said in zip(old, opinions, strict=True)
             ]
-            _carry(connection, new_id, piece, parts)
+            _carry(connection, sentences.get(connection, new_id), parts)
         suggestions.carry(connection, old, new_id, piece)
     return new_ids
 
@@ -78,7 +78,7 @@ def carry_late_save(connection: Connection, retired: StoredSentence, late: Revis
         unchecked = gold and any(a <= retired.start and retired.end <= b for a, b in gold.unknown)
         parent = gold.id if gold and (unchecked or gold.curator == late.curator) else None
         parts = [*before, (retired.bounds, late), *after]
-        _carry(connection, live.id, live.bounds, parts, parent)
+        _carry(connection, live, parts, parent)
 
 
 def _halves(sentence: StoredSentence, at: int | None) -> list[Range]:
@@ -87,6 +87,13 @@ def _halves(sentence: StoredSentence, at: int | None) -> list[Range]:
         raise UserError("Choose a place inside the sentence to split it.")
     halves = (trim(sentence.text, 0, cut), trim(sentence.text, cut, len(sentence.text)))
     return [(start + sentence.start, end + sentence.start) for start, end in halves]
+
+
+def _with_words(sentence: StoredSentence, stretches: Sequence[Range]) -> list[Range]:
+    """The parts of the stretches in a sentence, but for those that are only white space."""
+    text, offset = sentence.text, sentence.start
+    inside = clip(sorted(stretches), *sentence.bounds)
+    return [(start, end) for start, end in inside if text[start - offset : end - offset].strip()]
 
 
 def _insert(connection: Connection, old: Sequence[StoredSentence], bounds: Range) -> int:
@@ -113,8 +120,7 @@ def _insert(connection: Connection, old: Sequence[StoredSentence], bounds: Range
 
 def _carry(
     connection: Connection,
-    sentence: int,
-    bounds: Range,
+    sentence: StoredSentence,
     parts: Sequence[tuple[Range, Revision | None]],
     parent: str | None = None,
 ) -> None:
@@ -126,19 +132,23 @@ def _carry(
         return
     unknown = [part for part, _ in parts if part not in dict(known)]
     unknown += [stretch for part, each in known for stretch in clip(each.unknown, *part)]
-    labels: Labels = combine([(part, each.labels.inside(*part)) for part, each in known])
+    unknown = _with_words(sentence, unknown)
+    labels = combine([(part, each.labels.inside(*part)) for part, each in known])
+    labels = labels.inside(*sentence.bounds)
+    if unknown == [sentence.bounds] and not labels.spans:
+        return
     carried = [each for _, each in known]
     latest = max(carried, key=lambda each: each.created_at)
     revision = replace(
         latest,
         id=revisions.new_id(),
-        sentence=sentence,
+        sentence=sentence.id,
         origin="recut",
         parent=parent,
         settles=False,
         status="unsure" if any(each.status == "unsure" for each in carried) else latest.status,
-        labels=labels.inside(*bounds),
-        unknown=clip(sorted(unknown), *bounds),
+        labels=labels,
+        unknown=tuple(unknown),
         covers=min(each.covers or 0 for each in carried),
         note=" ".join(dict.fromkeys(each.note for each in carried if each.note)),
         import_id=latest.import_id if len({each.import_id for each in carried}) == 1 else None,

@@ -23,7 +23,7 @@
  * @property {Link[]} links
  * @property {[string, string][]} refused Pairs of span ids whose relation the curator deleted.
  * @property {string[]} checked Keys of the spans whose relations a person has already checked.
- * @property {string} suggestedFor The spans that the suggested relations were made for.
+ * @property {?string} suggestedFor The spans that the suggested relations were made for.
  *
  * @typedef {Range & {id: number, text: string, tokens: [number, number][]}} Passage
  * @typedef {Passage & {checked: boolean, spans: Span[]}} Neighbour

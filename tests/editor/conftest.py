@@ -16,7 +16,9 @@ from tests.serving import Server
 
 @pytest.fixture(scope="session")
 def shared(tmp_path_factory, browser):
-    project = create_project(tmp_path_factory.mktemp("editor") / "project", load_schema("synthesis"))
+    project = create_project(
+        tmp_path_factory.mktemp("editor") / "project", load_schema("synthesis")
+    )
     settings.change(project, unaided_share=0.0)
     # The queue is never empty, so that a paper's last sentence has one after it.
     add(project, [document(f"filler{n}", f"Filler number {n} is here.") for n in range(40)])

@@ -16,13 +16,17 @@ def test_the_screen_says_what_is_marked_and_where_it_is_from(edit):
         expect(editor.root).to_contain_text(text)
 
     editor.span("water").click()
-    expect(editor.spans.and_(editor.root.locator(":not(.dim)"))).to_contain_text(["dissolved", "water"])
+    expect(editor.spans.and_(editor.root.locator(":not(.dim)"))).to_contain_text(
+        ["dissolved", "water"]
+    )
     expect(editor.root.locator(".card.dim")).to_have_count(4)
 
     editor.root.locator('[data-type="Brand"]').hover()
     expect(editor.root).to_contain_text("The supplier of a chemical")
     editor.press("Shift+T")
-    expect(editor.page.get_by_test_id("bio-tags")).to_contain_text("ironB-MaterialnitrateI-Material")
+    expect(editor.page.get_by_test_id("bio-tags")).to_contain_text(
+        "ironB-MaterialnitrateI-Material"
+    )
 
 
 def test_text_shows_as_typed(edit, tab):

@@ -113,6 +113,7 @@ export const removeSpan = (draft, id) => ({
   ...draft,
   spans: draft.spans.filter((span) => span.id !== id),
   links: draft.links.filter((link) => !touches(link, id)),
+  suggestedFor: null,
 });
 
 /** Add a relation, or change the one with its id. @param {Draft} draft @param {Link} link */

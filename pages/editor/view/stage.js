@@ -13,7 +13,7 @@ import { boxStyle, draw, figureOf, fontsOf } from "./drawing.js";
  *   What letting go of the pointer would select or link.
  */
 
-const TEXT_SIZE = 18;
+export const TEXT_SIZE = 18;
 
 export class Stage {
   /** @type {?import("../layout/figure.js").Figure} */
