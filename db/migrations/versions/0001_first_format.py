@@ -35,6 +35,16 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "inquiries",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("edition", sa.Text(), nullable=False),
+        sa.Column("sentences", sa.Integer(), nullable=False),
+        sa.Column("note", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_inquiries")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
         "jobs",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
@@ -56,6 +66,16 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_jobs_status"), "jobs", ["status"], unique=False)
+    op.create_table(
+        "pretrainings",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("request", sa.Text(), nullable=False),
+        sa.Column("report", sa.Text(), nullable=True),
+        sa.Column("finished", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_pretrainings")),
+        sqlite_autoincrement=True,
+    )
     op.create_table(
         "questions",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
@@ -91,6 +111,17 @@ def upgrade() -> None:
         sa.Column("has_gold", sa.Boolean(), nullable=False),
         sa.Column("sentences", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("import_id", "split", "state", "has_gold", name=op.f("pk_tallies")),
+    )
+    op.create_table(
+        "triage_questions",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.Column("assessment", sa.Text(), nullable=True),
+        sa.Column("round", sa.Integer(), nullable=False),
+        sa.Column("learnt", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("covered", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_triage_questions")),
+        sqlite_autoincrement=True,
     )
     op.create_table(
         "users",
@@ -282,6 +313,142 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "guesses",
+        sa.Column(
+            "question_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False
+        ),
+        sa.Column("item", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column(
+            "document_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False
+        ),
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.Column("confidence", sa.Double(), nullable=False),
+        sa.Column("keeps_out", sa.Boolean(), nullable=False),
+        sa.Column("round", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["document_id"],
+            ["documents.id"],
+            name=op.f("fk_guesses_document_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["question_id"],
+            ["triage_questions.id"],
+            name=op.f("fk_guesses_question_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("question_id", "item", name=op.f("pk_guesses")),
+    )
+    op.create_index(op.f("ix_guesses_document_id"), "guesses", ["document_id"], unique=False)
+    op.create_index(
+        op.f("ix_guesses_question_id_keeps_out_confidence"),
+        "guesses",
+        ["question_id", "keeps_out", "confidence"],
+        unique=False,
+    )
+    op.create_table(
+        "kept_out",
+        sa.Column(
+            "document_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False
+        ),
+        sa.Column("by_classifier", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["document_id"],
+            ["documents.id"],
+            name=op.f("fk_kept_out_document_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("document_id", name=op.f("pk_kept_out")),
+    )
+    op.create_table(
+        "marks",
+        sa.Column("number", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column(
+            "question_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False
+        ),
+        sa.Column(
+            "document_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False
+        ),
+        sa.Column("item", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.Column("current", sa.Boolean(), nullable=False),
+        sa.Column("curator", sa.Text(), nullable=False),
+        sa.Column("imported", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["document_id"], ["documents.id"], name=op.f("fk_marks_document_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["question_id"],
+            ["triage_questions.id"],
+            name=op.f("fk_marks_question_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("number", name=op.f("pk_marks")),
+        sa.UniqueConstraint("id", name=op.f("uq_marks_id")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_marks_document_id"), "marks", ["document_id"], unique=False)
+    op.create_index(
+        op.f("ix_marks_question_id_item"), "marks", ["question_id", "item"], unique=False
+    )
+    op.create_index(
+        op.f("ix_marks_question_id_number"), "marks", ["question_id", "number"], unique=False
+    )
+    op.create_table(
+        "quantities",
+        sa.Column(
+            "document_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False
+        ),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("relation", sa.Text(), nullable=False),
+        sa.Column("property", sa.Text(), nullable=False),
+        sa.Column("value", sa.Text(), nullable=False),
+        sa.Column("quantity", sa.Text(), nullable=False),
+        sa.Column("si_min", sa.Double(), nullable=True),
+        sa.Column("si_max", sa.Double(), nullable=True),
+        sa.Column("si_unit", sa.Text(), nullable=False),
+        sa.Column("qualifier", sa.Text(), nullable=False),
+        sa.Column("unread", sa.Text(), nullable=False),
+        sa.Column("warning", sa.Text(), nullable=False),
+        sa.Column("materials", sa.Text(), nullable=False),
+        sa.Column("composition", sa.Text(), nullable=False),
+        sa.Column("context", sa.Text(), nullable=False),
+        sa.Column("elements", sa.Text(), nullable=False),
+        sa.Column("type", sa.Text(), nullable=False),
+        sa.Column("section", sa.Text(), nullable=False),
+        sa.Column("start", sa.Integer(), nullable=False),
+        sa.Column("end", sa.Integer(), nullable=False),
+        sa.Column("confidence", sa.Double(), nullable=True),
+        sa.Column("checked", sa.Boolean(), nullable=False),
+        sa.Column("plotted", sa.Double(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["document_id"],
+            ["documents.id"],
+            name=op.f("fk_quantities_document_id"),
+            ondelete="CASCADE",
+        ),
+    )
+    op.create_index(
+        op.f("ix_quantities_checked_document_id_start"),
+        "quantities",
+        ["checked", "document_id", "start"],
+        unique=False,
+    )
+    op.create_index(
+        op.f("ix_quantities_checked_quantity_plotted"),
+        "quantities",
+        ["checked", "quantity", "plotted"],
+        unique=False,
+    )
+    op.create_index(
+        op.f("ix_quantities_document_id_start"),
+        "quantities",
+        ["document_id", "start"],
+        unique=False,
+    )
+    op.create_table(
         "sentences",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column(
@@ -328,6 +495,47 @@ def upgrade() -> None:
     )
     op.create_index(
         op.f("ix_sentences_state_split_draw"), "sentences", ["state", "split", "draw"], unique=False
+    )
+    op.create_table(
+        "span_counts",
+        sa.Column(
+            "document_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False
+        ),
+        sa.Column("checked", sa.Boolean(), nullable=False),
+        sa.Column("section", sa.Text(), nullable=False),
+        sa.Column("type", sa.Text(), nullable=False),
+        sa.Column("spans", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["document_id"],
+            ["documents.id"],
+            name=op.f("fk_span_counts_document_id"),
+            ondelete="CASCADE",
+        ),
+    )
+    op.create_index(
+        op.f("ix_span_counts_checked_section_type_spans"),
+        "span_counts",
+        ["checked", "section", "type", "spans"],
+        unique=False,
+    )
+    op.create_index(
+        op.f("ix_span_counts_document_id"), "span_counts", ["document_id"], unique=False
+    )
+    op.create_table(
+        "acquittals",
+        sa.Column(
+            "sentence_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False
+        ),
+        sa.Column("start", sa.Integer(), nullable=False),
+        sa.Column("end", sa.Integer(), nullable=False),
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["sentence_id"],
+            ["sentences.id"],
+            name=op.f("fk_acquittals_sentence_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("sentence_id", "start", "end", "label", name=op.f("pk_acquittals")),
     )
     op.create_table(
         "leases",
@@ -428,3 +636,26 @@ def upgrade() -> None:
     op.create_index(
         op.f("ix_suggestions_sentence_id"), "suggestions", ["sentence_id"], unique=False
     )
+    op.create_table(
+        "suspects",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column(
+            "sentence_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False
+        ),
+        sa.Column("revision", sa.Text(), nullable=False),
+        sa.Column("start", sa.Integer(), nullable=False),
+        sa.Column("end", sa.Integer(), nullable=False),
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.Column("better", sa.Text(), nullable=True),
+        sa.Column("score", sa.Double(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["sentence_id"],
+            ["sentences.id"],
+            name=op.f("fk_suspects_sentence_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_suspects")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_suspects_sentence_id"), "suspects", ["sentence_id"], unique=False)
