@@ -37,6 +37,7 @@ class Progress:
     flagged: int
     conflicts: int
     junk: int
+    aside: int
     model: int | None
     ranking: int
     until_retrain: int
@@ -78,6 +79,7 @@ def progress(project: Project, curator: str = "") -> Progress:
             flagged=states["unsure"],
             conflicts=states["conflict"],
             junk=states["junk"],
+            aside=states["aside"],
             model=serving.id if serving else None,
             ranking=settings.count(connection, "ranked"),
             until_retrain=until_retrain(connection),
