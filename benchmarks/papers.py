@@ -1,6 +1,6 @@
 """How fast papers and abstracts are read, and how much of a PDF's text comes out right.
 
-    python benchmarks/papers.py --papers FOLDER
+    python -m benchmarks.papers --papers FOLDER
 
 Every PDF and XML file in the folder is timed. Where X.pdf has the publisher's X.xml beside it,
 the XML is taken as the truth, and the PDF reader is compared with PDFium's own text.
@@ -30,8 +30,9 @@ def timed(path):
 
 
 def sentences(text):
-    """Those of five words or more. Dashes and quotes count alike, since the two files differ."""
-    text = text.translate(str.maketrans("‐‑–−’‘µ◦", "----''μ°"))
+    """Those of five words or more. The two files spell dashes, quotes and citations differently."""
+    text = re.sub(r"\[[\d,–-]+\]", "[]", text)
+    text = text.translate(str.maketrans("‐‑‒–−―’‘µ◦", "-----—''μ°"))
     found = (" ".join(text[start:end].split()) for start, end in split_sentences(text))
     return {sentence for sentence in found if len(sentence.split()) > 4}
 

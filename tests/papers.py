@@ -81,8 +81,9 @@ def pdf(*pages, info="", page_entries=""):
     for number, body in enumerate(objects, 1):
         table += f"{len(file):010} 00000 n \n"
         file += f"{number} 0 obj\n{body}\nendobj\n"
-    trailer = f"trailer << /Size {len(objects) + 1} /Root 1 0 R /Info 3 0 R >>"
-    return f"{file}xref\n0 {len(objects) + 1}\n{table}{trailer}\nstartxref\n{len(file)}\n%%EOF".encode()
+    size = len(objects) + 1
+    trailer = f"trailer << /Size {size} /Root 1 0 R /Info 3 0 R >>"
+    return f"{file}xref\n0 {size}\n{table}{trailer}\nstartxref\n{len(file)}\n%%EOF".encode()
 
 
 def _stream(data, entries=""):

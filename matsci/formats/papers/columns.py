@@ -21,6 +21,7 @@ _NAMES = {
     "licence": "licence license rights",
     "id": "id",
 }
+_ALL_NAMES = frozenset(" ".join(_NAMES.values()).split())
 # The first is in no file, so it reads a table of one column with its commas as text.
 _DELIMITERS = "\x1f\t;,|"
 
@@ -38,6 +39,12 @@ def positions(header: Row, picked: Mapping[str, str]) -> dict[str, int]:
         if name := next((name for name in wanted if name in keys), None):
             found[field] = keys.index(name)
     return found
+
+
+def has_usual_name(text: str) -> bool:
+    """A quick first look, since every plain text is asked whether it is a table."""
+    cells = {cell for cell in re.split(r"[\t;,|\r\n]", text[:5000]) if len(cell) < 30}
+    return not _ALL_NAMES.isdisjoint(map(_key, cells))
 
 
 def find_header(rows: Sequence[Row], picked: Mapping[str, str]) -> tuple[tuple[int, ...], int]:

@@ -15,9 +15,12 @@ MAX_HEADING_CHARACTERS = 200
 SECTION_NUMBER = re.compile(
     r"(?:■ ?|(\d{1,2}(?:\.\d{1,2})*)(?:\. ?(?!\d)| \| | (?![a-z]))|(?:[IVX]+|[A-H])\. (?![a-z]))"
 )
+FIGURE_NAME = (
+    r"(?:Supplementary |Extended Data )?(?i:fig(?:ure)?|table|scheme|chart)\.? ?"
+    r"(?:S?\d+|[IVX]+\b)(?:\.\d+)?"
+)
 CAPTION = re.compile(
-    r"(?:Supplementary |Extended Data )?(?i:fig(?:ure)?|table|scheme|chart)\.? ?(?:S?\d+|[IVX]+\b)"
-    r"(?:\.\d+)?(?: ?[.:|—–](?!\d)| (?:- |\(?a\)? )?[A-Z]|$)"
+    rf"{FIGURE_NAME}(?: ?[.:|—–](?!\d)| (?:- |\(?a\b(?:[,–-] ?[b-z]\b)*\)? )?[A-Z]|$)"
 )
 _REFERENCES = (
     r"(?:notes (?:and|&) )?references?(?: (?:and|&) notes| cited| list)?|bibliography"

@@ -72,10 +72,11 @@ def is_bibtex(source: Source) -> bool:
 def is_table(source: Source) -> bool:
     """By its name, or by a header with the usual names over rows of the same width."""
     head, suffix = source.head, source.path.suffix.lower()
-    if not head or (suffix != ".csv" and re.match(r"[{\[<]|#FORMAT=|-DOCSTART-", head)):
+    if not head or suffix == ".csv":
+        return bool(head)
+    is_likely = suffix == ".tsv" or source.columns or columns.has_usual_name(head)
+    if not is_likely or re.match(r"[{\[<]|#FORMAT=|-DOCSTART-", head):
         return False
-    if suffix == ".csv":
-        return True
     rows = columns.first_rows(head, columns.find_delimiter(head, source.columns))
     index = columns.find_header(rows, source.columns)[1]
     header, body = rows[index], [row for row in rows[index + 1 :] if any(row)]

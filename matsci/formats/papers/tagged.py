@@ -19,7 +19,9 @@ _TAGS = {
 def read_ris(source: Source) -> Iterator[Document]:
     # Only the file's own spacing marks a tag, so that a wrapped "UV - visible" stays text.
     spacing = re.search(r"TY(\s{1,3})-", source.head)
-    tagged_line = re.compile(rf"([A-Z][A-Z0-9])(?:{spacing[1] if spacing else '  '}|  )- ?(.*)")
+    tagged_line = re.compile(
+        rf"([A-Z][A-Z0-9])(?:{spacing[1] if spacing else '  '}|\s\s)[-–] ?(.*)"
+    )
     return documents(source, _records(source, tagged_line, "TY"), "records")
 
 

@@ -13,6 +13,9 @@ from matsci.formats.papers.pdf.lines import Line
 _MARGIN = 0.14
 """The share of a page's height, at its top and at its foot, in which running heads lie."""
 
+_EDGE = 0.05
+"""The share in which nothing else lies, however close the text comes."""
+
 _MAX_SORTED_BLOCKS = 300
 
 
@@ -108,7 +111,11 @@ def _continues(block: Block, line: Line) -> bool:
     )
     # A sentence may wrap just before "Fig. 2. The", but then it stays in its own font.
     opens_caption = CAPTION.match(line.text) and line.words[0].font != last.font
-    return same_size(last.size, line.size) and is_aligned and not opens_caption
+    edge = _EDGE * block.page_height
+    is_head = last.baseline < edge < line.baseline
+    is_foot = last.baseline < block.page_height - edge < line.baseline
+    is_apart = opens_caption or is_head or is_foot
+    return same_size(last.size, line.size) and is_aligned and not is_apart
 
 
 def running_heads(blocks: list[Block]) -> set[Block]:

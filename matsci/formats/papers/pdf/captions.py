@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
-from matsci.formats.papers.paper import CAPTION
+from matsci.formats.papers.paper import CAPTION, FIGURE_NAME
 from matsci.formats.papers.pdf.blocks import Block, same_size
 from matsci.formats.papers.pdf.lines import Line
 from matsci.formats.papers.pdf.sorting import Body, has_prose, is_prose
@@ -18,7 +18,7 @@ def take_captions(page: list[Block], body: Body) -> tuple[list[Block], list[Bloc
     """
     captions, others = [], []
     for block in page:
-        if not CAPTION.match(block.lines[0].text) or (
+        if not _opens_caption(block.lines[0], body) or (
             same_size(body.size, block.size) and _runs_into_text(block)
         ):
             others.append(block)
@@ -32,6 +32,12 @@ def take_captions(page: list[Block], body: Body) -> tuple[list[Block], list[Bloc
             others.remove(rest)
             captions[index] = replace(caption, lines=caption.lines + rest.lines)
     return captions, others
+
+
+def _opens_caption(line: Line, body: Body) -> bool:
+    """In small type, a name in bold is enough, as in "Fig. 3 pH of the solution"."""
+    is_set_apart = line.size < 0.96 * body.size and line.words[0].font != line.font
+    return bool(CAPTION.match(line.text) or (is_set_apart and re.match(FIGURE_NAME, line.text)))
 
 
 def _runs_into_text(block: Block) -> bool:

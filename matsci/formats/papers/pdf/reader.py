@@ -90,10 +90,12 @@ def _load(source: Source) -> tuple[list[_Page], dict[str, str]]:
             if len(file) > MAX_PDF_PAGES:
                 cause = f"it has {len(file):,} pages, and the limit is {MAX_PDF_PAGES:,}"
                 raise source.error(f"{cause}. Split it.")
+            pages = []
+            for page in file:
+                pages.append(_page(source, page))
+                source.watch(len(pages) / len(file))
             names = ("doi", "Subject", "Title")
-            return [_page(source, page) for page in file], {
-                n: file.get_metadata_value(n) for n in names
-            }
+            return pages, {name: file.get_metadata_value(name) for name in names}
     except pdfium.PdfiumError as error:
         if error.err_code == raw.FPDF_ERR_PASSWORD:
             raise source.error("it is protected by a password. Save a copy without one.") from None

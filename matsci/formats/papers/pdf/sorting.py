@@ -14,8 +14,11 @@ _ENTRY = re.compile(r"(?:\[\d{1,3}\] ?|\(\d{1,3}\) |\d{1,3}[.)]? |[⁰¹²³⁴-
 _YEAR = re.compile(r"\b(?:19|20)\d\d[a-z]?\b")
 _INITIAL = re.compile(r"(?<![\w°])(?<!\d )[A-Z]\.")
 _WORD = re.compile(r"[^\W\d_]{3}")
-_FULL_STOP = re.compile(r"[^A-Z.]\.(?: [A-Z]|$)|。")
+_FULL_STOP = re.compile(r"[^A-Z.]\.(?: [A-Z(]|$)|。")
 _NOTE_MARK = re.compile(r"\^\(|[*∗⁎†‡§¶]")
+
+_MAX_PIECES = 1_000
+"""More on a page are the points of a plot, and take too long to compare each with each."""
 
 
 @dataclass(frozen=True)
@@ -57,8 +60,8 @@ def is_prose(line: Line) -> bool:
 
 
 def has_prose(block: Block) -> bool:
-    is_sentence = _FULL_STOP.search(block.text) and len(block.text.split()) > 4
-    return any(map(is_prose, block.lines)) or bool(is_sentence and _is_mostly_words(block.text))
+    is_sentence = _has_full_stop(block) and len(block.text.split()) > 4
+    return any(map(is_prose, block.lines)) or (is_sentence and _is_mostly_words(block.text))
 
 
 def is_reference_list(block: Block) -> bool:
@@ -73,6 +76,9 @@ def is_reference_list(block: Block) -> bool:
 def running_text(page: list[Block], body: Body) -> list[Block]:
     """The blocks of prose and their headings, without labels in figures, cells and equations."""
     pieces = [block for block in page if not has_prose(block)]
+    if len(pieces) > _MAX_PIECES:
+        page = [block for block in page if has_prose(block) or is_usual_heading(block.text)]
+        pieces = []
     kept = [block for block in page if _is_text(block, pieces, body)]
     # From the foot up, since a heading may stand on another heading.
     for block in sorted(set(page) - set(kept), key=lambda block: (-block.top, block.left)):
@@ -86,8 +92,12 @@ def _is_mostly_words(text: str) -> bool:
     return sum(map(str.isalpha, text)) > 0.45 * len(text) and lower_case_share([text]) > 0.5
 
 
+def _has_full_stop(block: Block) -> bool:
+    return bool(_FULL_STOP.search(block.text))
+
+
 def _is_long_text(block: Block) -> bool:
-    return sum(map(is_prose, block.lines)) > 2 and bool(_FULL_STOP.search(block.text))
+    return sum(map(is_prose, block.lines)) > 2 and _has_full_stop(block)
 
 
 def _is_text(block: Block, pieces: list[Block], body: Body) -> bool:
@@ -98,7 +108,12 @@ def _is_text(block: Block, pieces: list[Block], body: Body) -> bool:
         return True
     is_sentence = bool(re.search(r"[.:](?: ?\[.*\])?$", text[-60:]))
     is_usual_type = any((word.font, block.size) in body.types for word in block.lines[0].words)
-    if has_prose(block) and (is_sentence or (is_usual_type and same_size(body.size, block.size))):
+    if not (is_sentence or same_size(body.size, block.size)):
+        is_in_place = is_usual_type and body.starts_column(block)
+        return has_prose(block) and (
+            is_in_place or (len(block.lines) > 1 and _has_full_stop(block))
+        )
+    if has_prose(block) and (is_sentence or is_usual_type):
         return True
     if body.edges and block.in_margin and len(block.lines) == 1 and not is_sentence:
         return False
@@ -115,7 +130,7 @@ def _is_in_row(block: Block, pieces: list[Block], body: Body) -> bool:
         and other.top < block.bottom
         and block.top < other.bottom
         and not body.has_edge(min(block.right, other.right), max(block.left, other.left))
-        for other in pieces[:500]
+        for other in pieces
     )
 
 

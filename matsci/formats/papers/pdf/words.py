@@ -150,7 +150,7 @@ def _turned(x: float, y: float, turns: int) -> tuple[float, float]:
 
 
 def _add(words: list[Word], glyph: Word, guessed: bool) -> None:
-    """`guessed` is whether PDFium sees a space before the glyph, which it does round scripts too."""
+    """`guessed` is whether PDFium sees a space before the glyph, as it also does round scripts."""
     last = words[-1] if words else None
     if last and not glyph.after_space:
         gap, drop = glyph.left - last.right, abs(glyph.baseline - last.baseline)

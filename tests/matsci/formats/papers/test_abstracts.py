@@ -1,3 +1,4 @@
+# ruff: noqa: E501 - each export stands on one line, as its program writes it
 import io
 
 import openpyxl
@@ -119,13 +120,14 @@ def test_awkward_records_are_read_whole(tmp_path, name, content, texts):
     ("latex", "text"),
     [
         ("Up 12% in R&D, to ~5 nm for $3 or $4.", "Up 12% in R&D, to ~5 nm for $3 or $4."),
-        ('Au@Pd {111} facets on a 2" wafer.', 'Au@Pd 111 facets on a 2" wafer.'),
+        ('Au@Pd {111} facets on a 2" wafer.', 'Au@Pd {111} facets on a 2" wafer.'),
         (
             r"${\mathrm{Fe}}_{2}$O$_3$ at $5\ifmmode\times\else\texttimes\fi{}{10}^{\ensuremath{-}3}$",
             "Fe2O3 at 5×10⁻³",
         ),
         (r"800~$^\circ$C, 5 $\mu$m, 3 {\AA}, {[}110]", "800 °C, 5 μm, 3 Å, [110]"),
         (r"10\textsuperscript{3} of M{\"o}ssbauer", "10³ of Mössbauer"),
+        (r"5 $\upmu{\rm m}$ at 9\degree C, or 5 \um", r"5 μm at 9°C, or 5 \um"),
     ],
 )
 def test_latex_becomes_text(tmp_path, latex, text):

@@ -54,7 +54,7 @@ HTML = """<!DOCTYPE html><html><head><title>Site</title><script>var a = 1;</scri
 </head><body><nav>Journals</nav><article><h1>Li<sub>2</sub>O cells</h1>
 <div class="authors">First Author</div><ul><li><a href="/pdf">Download PDF</a></li></ul>
 <h2>Abstract</h2><p>They last.<h2>3 Results</h2><h3>Cycling</h3>
-<p>Cells lasted 10<small><sup>3</sup></small> cycles at pH&nbsp;7<sup><a href="#ref-12">12</a></sup>,
+<p>Cells lasted 10<small><sup>3</sup></small> cycles at pH&nbsp;7<sup><a href="#ref12">12</a></sup>,
 with &alpha; = 2.</p><figure><img src="f1"><figcaption>Capacity in mA h g<span
 style="vertical-align: super">-1</span>.</figcaption></figure><table><tr><th>Cell<td>41</table>
 <h2>References</h2><ol><li>A cited work.</ol></article><footer>Cookies</footer></body></html>"""

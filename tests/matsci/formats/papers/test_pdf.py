@@ -91,8 +91,9 @@ def test_a_paper_in_two_columns_reads_as_it_is_printed(tmp_path, across):
         (
             "body",
             "Introduction",
-            "Garnets conduct lithium well enough to replace the liquid in a cell [1,2]. Their films "
-            "are, however, hard to densify without any loss of lithium at high temperature.\n\n"
+            "Garnets conduct lithium well enough to replace the liquid in a cell [1,2]. Their "
+            "films are, however, hard to densify without any loss of lithium at high "
+            "temperature.\n\n"
             "We describe a route that gives dense ceramics with a conductivity of 10⁻³ S cm⁻¹ at "
             "pH 7 [12] and that uses only Li2CO3 and ZrO2 as its precursors, so that the Ta-doped "
             "powder can be made in any laboratory that has a furnace. The grains of this powder "
@@ -159,6 +160,15 @@ def test_a_table_is_left_out_and_its_caption_kept(tmp_path):
         ("caption", "Captions", "Table 1. Density of the discs."),
         ("body", "", JOINED),
     ]
+
+
+@pytest.mark.parametrize(
+    "caption", ["*{Fig. 3} pH of the gel", "Fig. 3 (a–c) Images of the gel", "FIGURE S3 | The gel"]
+)
+def test_captions_as_publishers_set_them(tmp_path, caption):
+    page = [*column(50, 200, PROSE), line(50, 300, caption, 8)]
+    last = sections(paper(tmp_path, "paper.pdf", pdf(page)))[-1]
+    assert last == ("caption", "Captions", caption.replace("*{", "").replace("}", ""))
 
 
 def test_a_page_that_opens_with_a_figure_s_name_has_no_caption(tmp_path):

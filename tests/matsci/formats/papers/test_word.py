@@ -49,7 +49,8 @@ def run(text, look=""):
 
 def field(code, shown):
     mark = '<w:r><w:fldChar w:fldCharType="{}"/></w:r>'.format
-    return f"{mark('begin')}<w:r><w:instrText>{code}</w:instrText></w:r>{mark('separate')}{shown}{mark('end')}"
+    code = f"<w:r><w:instrText>{code}</w:instrText></w:r>"
+    return mark("begin") + code + mark("separate") + shown + mark("end")
 
 
 RAISED = '<w:vertAlign w:val="superscript"/>'
