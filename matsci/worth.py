@@ -68,7 +68,7 @@ def by_worth(
         Choice(scores[index], _reason(sentences[index], predictions[index], offer))
         for index, offer in enumerate(offers)
     ]
-    # Each random pick cuts in just ahead of one in ten, so the share holds at any depth of the queue.
+    # Random picks cut in just ahead of one in ten, so the share holds at any depth of the queue.
     chance = random.Random(seed)
     places = [score for score in scores.values() if chance.random() < RANDOM_SHARE][: len(fresh)]
     for index, score in zip(chance.sample(fresh, len(places)), places, strict=True):

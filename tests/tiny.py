@@ -2,11 +2,13 @@
 
 import re
 import string
+from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
 
 from matsci.annotations import Labels, Relation, Span
 from matsci.documents import Coverage, Sentence
+from matsci.recipes import RECIPES, Part, Recipe, Schedule
 
 COVERAGE = Coverage(frozenset({"Material", "Operation", "Number"}), frozenset({"Of", "At", "Next"}))
 
@@ -51,3 +53,19 @@ def make_sentences(documents: int = 10) -> list[Sentence]:
             inside = labels.inside(start, start + len(text))
             sentences.append(Sentence(f"paper{number}", position, start, text, inside, COVERAGE))
     return sentences
+
+
+def shortened(name: str, steps: int) -> Recipe:
+    """A recipe with this many steps in each stage, at rates that suit the tiny encoder."""
+
+    def short(schedule: Schedule) -> Schedule:
+        tuned = 5e-3 * bool(schedule.encoder_rate)
+        return replace(schedule, min_steps=steps, max_steps=steps, rate=5e-3, encoder_rate=tuned)
+
+    recipe = RECIPES[name]
+    return replace(
+        recipe,
+        tagger=Part(recipe.tagger.head, short(recipe.tagger.schedule)),
+        linker=Part(recipe.linker.head, short(recipe.linker.schedule)),
+        tuning=recipe.tuning and short(recipe.tuning),
+    )

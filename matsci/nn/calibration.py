@@ -30,7 +30,7 @@ class Scaling:
             errors = 1 / (1 + np.exp(-inputs @ line)) - np.array(right)
             gradient = inputs.T @ errors + _PRIOR_STRENGTH * (line - prior)
             line = line - np.linalg.solve(curvature, gradient)
-        return Scaling(max(float(line[0]), 0.05), float(line[1]))
+        return Scaling(max(float(line[0]), 0.01), float(line[1]))
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,8 @@ class Words(nn.Module):
             traits = traits * (torch.rand(traits.shape, device=traits.device) > 0.2)
         spacing = np.concatenate([example.spacing for example in batch.examples])
         spelling = self.traits(traits) + self.spacing(torch.as_tensor(spacing).to(traits))
-        return torch.cat([self.project(self.drop(batch.states)), spelling], 1)
+        # Scaled down, these two learn more slowly than the layers above, and overfit less.
+        return torch.cat([0.3 * self.project(self.drop(batch.states)), 0.5 * spelling], 1)
 
 
 class BiLstm(nn.Module):

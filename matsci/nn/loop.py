@@ -1,6 +1,7 @@
 """The one training loop."""
 
 import random
+import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -56,7 +57,7 @@ def fit(
     scaler = torch.GradScaler(enabled=half_precision() is torch.float16)
     check_every = max(-(-len(task.lengths) // schedule.batch_size), steps // _CHECKS)
     torch.manual_seed(seed + run.step)
-    parts, saved_at = 1, time.monotonic()
+    room, saved_at = sys.maxsize, time.monotonic()
     task.module.train()
     for batch in islice(_batches(task, schedule.batch_size, seed), run.step, max(steps, run.step)):
         if progress:
@@ -65,7 +66,7 @@ def fit(
         falling = (steps - run.step) / max((1 - schedule.warmup) * steps, 1)
         for group, rate in zip(run.optimizer.param_groups, rates, strict=True):
             group["lr"] = rate * min(rising, falling, 1)
-        parts = _backward(task, batch, scaler, parts)
+        room = _backward(task, batch, scaler, room)
         scaler.unscale_(run.optimizer)
         if schedule.clip:
             nn.utils.clip_grad_norm_(task.module.parameters(), schedule.clip, foreach=True)
@@ -119,15 +120,19 @@ def _batches(task: Task, size: int, seed: int) -> Iterator[list[int]]:
             yield sorted(index for run in own for index in run)
 
 
-def _backward(task: Task, batch: list[int], scaler: torch.GradScaler, parts: int) -> int:
-    """Work out a batch's gradient, in as many parts as memory demands. Returns how many."""
+def _backward(task: Task, batch: list[int], scaler: torch.GradScaler, room: int) -> int:
+    """Work out a batch's gradient in parts whose padded length is within `room`.
+
+    It returns that room, halved as often as memory ran out.
+    """
+    longest = max(1, *(task.lengths[index] for index in batch))
     while True:
         task.module.zero_grad()
-        size = -(-len(batch) // parts)
+        size = min(max(room // longest, 1), len(batch))
         try:
             for start in range(0, len(batch), size):
                 scaler.scale(task.loss(batch[start : start + size]) / len(batch)).backward()
-            return parts
+            return room
         except RuntimeError as error:
             if not is_out_of_memory(error):
                 raise
@@ -138,4 +143,4 @@ def _backward(task: Task, batch: list[int], scaler: torch.GradScaler, parts: int
                 ) from None
         # Outside the handler, where the traceback no longer holds the failed attempt's tensors.
         release_memory()
-        parts *= 2
+        room = size * longest // 2

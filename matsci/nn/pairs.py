@@ -56,6 +56,7 @@ class Pairing:
 
     def __init__(self, inventory: Inventory) -> None:
         self.kinds = {kind: index for index, kind in enumerate(inventory.spans, 1)}
+        self.relations = inventory.relations
         self.classes = {kind: index for index, kind in enumerate(inventory.relations, 1)}
         self.linked = np.zeros((2, len(inventory.spans) + 1, len(inventory.spans) + 1), bool)
         for head, tail, crosses in inventory.pairs:
@@ -125,7 +126,7 @@ class Pairing:
         spans = [span for nodes in window for span in nodes.spans]
         unknown = [piece for nodes in window for piece in nodes.example.sentence.unknown]
         unchecked = np.array([any(s.overlaps(*piece) for piece in unknown) for s in spans], bool)
-        open_classes = np.array([True, *(kind not in covered for kind in self.classes)])
+        open_classes = np.array([True, *(kind not in covered for kind in self.relations)])
         allowed = open_classes | (unchecked[pairs.heads] | unchecked[pairs.tails])[:, None]
         gold = self._labelled(window, pairs.heads, pairs.tails)
         return np.where(gold.any(1, keepdims=True), gold, allowed)
@@ -136,7 +137,7 @@ class Pairing:
         rows = {
             pair: row for row, pair in enumerate(zip(heads.tolist(), tails.tolist(), strict=True))
         }
-        gold = np.zeros((len(heads), max(self.classes.values()) + 1), bool)
+        gold = np.zeros((len(heads), len(self.relations) + 1), bool)
         for link in (link for n in window for link in n.example.sentence.labels.relations or ()):
             row = rows.get((places.get(link.head), places.get(link.tail)))
             if row is not None:

@@ -9,35 +9,54 @@ from torch import Tensor, nn
 
 from matsci.nn.batches import Batch
 from matsci.nn.crf import FORBIDDEN
+from matsci.nn.devices import on_device
 from matsci.nn.encoders import Encoder
 from matsci.nn.heads import Axes
 from matsci.nn.inventory import Inventory
-from matsci.nn.layers import BiLstm, Dropout, Words, partial_cross_entropy
+from matsci.nn.layers import BiLstm, Dropout, Words, partial_cross_entropy, with_neighbours
 from matsci.nn.tagger import CrfTagger
 from matsci.nn.vectors import WordVectors
 from matsci.text.normalise import normalise
 
+_HIDDEN = 192
 _CHARACTERS = 512
 
 
 class QuickTagger(CrfTagger):
-    """A BiLSTM over the encoder's states and each word's spelling."""
+    """One hidden layer over each word, the words beside it and the sentence as a whole.
+
+    The encoder has already read the context. A BiLSTM here was slower and learnt less.
+    """
 
     def __init__(self, inventory: Inventory, encoder: Encoder) -> None:
         super().__init__(inventory, encoder)
         self.words = Words(encoder.width, len(inventory.traits) + 1, 128, 48)
         self.drop = Dropout(0.3)
-        self.context = BiLstm(self.words.width, 96)
-        self.emit = nn.Linear(self.words.width + self.context.width, self.crf.num_tags)
+        self.near = nn.Linear(3 * self.words.width, _HIDDEN)
+        self.whole = nn.Linear(self.words.width, _HIDDEN)
+        self.by_tag = nn.Linear(self.words.width + _HIDDEN, self.crf.num_tags)
+        self.by_type = nn.Linear(self.words.width + _HIDDEN, len(inventory.spans) + 1)
+        self.by_edge = nn.Linear(self.words.width + _HIDDEN, 2)
 
     def forward(self, batch: Batch) -> Tensor:
-        words = self.drop(self.words(batch))
-        return self.emit(torch.cat([words, self.drop(self.context(words, batch.lengths))], 1))
+        words, lengths = self.drop(self.words(batch)), batch.lengths
+        rows = on_device(np.repeat(np.arange(len(lengths)), lengths))
+        sums = words.new_zeros(len(lengths), words.shape[1]).index_add(0, rows, words)
+        whole = self.whole(sums / on_device(lengths)[:, None]).index_select(0, rows)
+        context = (self.near(with_neighbours(words, lengths)) + whole).relu()
+        values = torch.cat([words, self.drop(context)], 1)
+        # A type's B and I tags share most of their score, and so do all Bs and all Is. Each label
+        # then teaches more than its own tag.
+        kinds = self.by_type(values)
+        inside = (kinds[:, 1:, None] + self.by_edge(values)[:, None]).flatten(1)
+        return torch.cat([kinds[:, :1], inside], 1) + 0.3 * self.by_tag(values)
 
     def axes(self) -> Axes:
         tags = ["O", *(f"{edge}-{kind}" for kind in self.inventory.spans for edge in "BI")]
-        by_tag = ("emit.weight", "emit.bias", "crf.start_transitions", "crf.end_transitions")
-        return dict.fromkeys(by_tag, (tags,)) | {
+        by_tag = ("by_tag.weight", "by_tag.bias", "crf.start_transitions", "crf.end_transitions")
+        return {
+            **dict.fromkeys(by_tag, (tags,)),
+            **dict.fromkeys(("by_type.weight", "by_type.bias"), ([None, *self.inventory.spans],)),
             "crf.transitions": (tags, tags),
             "words.traits.weight": ([None, *self.inventory.traits],),
         }
