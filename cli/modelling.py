@@ -15,6 +15,8 @@ from matsci.errors import UserError
 from matsci.recipes import RECIPES
 from matsci.scoring import Layer
 
+_RANKED_HERE = 20_000
+
 
 def train(
     folder: Folder,
@@ -62,7 +64,12 @@ def queue(
 ) -> None:
     """List the sentences most worth labelling next, ranking them first if that is due."""
     project = open_project(folder)
-    if models.serving(project) and pool.stale_count(project, 1):
+    stale = pool.stale_count(project, _RANKED_HERE + 1) if models.serving(project) else 0
+    if stale > _RANKED_HERE:
+        say(
+            f"Much of the pool awaits the latest model. To rank it all: matsci worker {folder} --once"
+        )
+    elif stale:
         run(project, Score(yields=False))
     waiting = sentence_queue.top(project, top)
     if as_json:
