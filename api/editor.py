@@ -80,7 +80,7 @@ class _Recut(msgspec.Struct):
 def start(call: Call) -> dict[str, Any]:
     history = schemas.load(call.project)
     return {
-        "owner": _owner(call),
+        "owner": owner_of(call),
         "schema": {"version": history.version, **asdict(history.schema)},
         "likely": editing.likely_relations(call.project),
         "progress": _progress(call),
@@ -195,7 +195,7 @@ def _progress(call: Call) -> dict[str, Any]:
     return asdict(counts) | {"activity": activity[0] if activity else ""}
 
 
-def _owner(call: Call) -> str:
+def owner_of(call: Call) -> str:
     return f"{settings.load(call.project).project_id}:{call.curator.id}"
 
 
@@ -203,7 +203,7 @@ def _route(method: str, name: str, handler: Callable[[Call], Any]) -> Route:
     """A tab says whom it was opened for, so its saves never go to whoever signs in next."""
 
     def checked(call: Call) -> Any:
-        if call.query.get("owner") not in (None, _owner(call)):
+        if call.query.get("owner") not in (None, owner_of(call)):
             return JSONResponse({"error": "Somebody else has signed in on this browser."}, 401)
         return handler(call)
 

@@ -3,7 +3,7 @@
 import { listenToKeys } from "./input/keys.js";
 import { listenToPointer } from "./input/pointer.js";
 import { Session } from "./state/session.js";
-import { h } from "./view/dom.js";
+import { dismissConnectionDialog, h } from "./view/dom.js";
 import { Screen } from "./view/screen.js";
 
 const styles = await Promise.all(
@@ -12,12 +12,6 @@ const styles = await Promise.all(
 
 /** Only one editor listens at a time, even if Streamlit never said that the last one went. */
 let mounted = null;
-
-/** The editor works on through an outage and reports it itself. Streamlit's dialog would cover it. */
-function dismissConnectionDialog() {
-  const dialog = document.querySelector("[data-testid=stDialog]");
-  if (dialog?.textContent.includes("Connection error")) dialog.querySelector("[aria-label=Close]")?.click();
-}
 
 /** @param {ShadowRoot} parent @param {"label" | "review"} mode */
 function mount(parent, mode) {

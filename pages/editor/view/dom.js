@@ -62,3 +62,9 @@ const ON_MAC = /Mac/.test(navigator.platform);
 export const keycap = (key) => h("kbd", {}, key.replace("Shift+", ON_MAC ? "⇧" : "Shift ").replace("Ctrl+", ON_MAC ? "⌘" : "Ctrl ").replace("Alt+", ON_MAC ? "⌥" : "Alt "));
 
 export const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+/** The editor works on through an outage and reports it itself. Streamlit's dialog would cover it. */
+export function dismissConnectionDialog() {
+  const dialog = document.querySelector("[data-testid=stDialog]");
+  if (dialog?.textContent.includes("Connection error")) dialog.querySelector("[aria-label=Close]")?.click();
+}

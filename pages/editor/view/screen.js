@@ -2,7 +2,7 @@
 
 import { commandButton, footer } from "./buttons.js";
 import { dialogs } from "./dialogs.js";
-import { h, keycap, region } from "./dom.js";
+import { h, keycap, plural, region } from "./dom.js";
 import { banners, header } from "./header.js";
 import { opinions } from "./opinions.js";
 import { Palette } from "./palette.js";
@@ -34,7 +34,8 @@ export class Screen {
     const empty = region(h("div.empty", { "data-testid": "empty" }), () => [...whyEmpty(session), session.notice], () => {
       const [title, line] = whyEmpty(session);
       const again = h("button.button", { onclick: () => session.act(() => session.follow({ skipped: true })) }, "Go through the ones you skipped");
-      const actions = h("div.actions", {}, title === NOTHING_LEFT && !session.queue.route.skipped && again, commandButton(session, "history", "Your latest saves"));
+      const aside = session.progress?.aside > 0 && h("a.button", { href: new URL("../../triage", import.meta.url) }, `${plural(session.progress.aside, "sentence")} kept out as off-topic`);
+      const actions = h("div.actions", {}, title === NOTHING_LEFT && !session.queue.route.skipped && again, aside, commandButton(session, "history", "Your latest saves"));
       return [h("h2", {}, title), h("p.quiet", {}, session.notice || line), title && session.kinds && actions];
     });
     this.scroller = h("div.scroller", { tabindex: "-1", onscroll: () => this.#showMore() }, h("div.column", {}, compared.element, this.stage.element), list.element);
