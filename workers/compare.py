@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from db import experiments, schemas, settings
 from db.experiments import Compare
+from db.pretraining import located
 from db.project import Project
 from matsci.comparison import Row
 from matsci.errors import UserError
@@ -17,4 +18,5 @@ def run(project: Project, request: Compare, progress: Progress) -> list[Row]:
     if unknown := set(plan.ignored) - schemas.load(project).schema.coverage.spans:
         raise UserError(f'"{min(unknown)}" is not a span type of this project.')
     encoders = plan.encoders or (settings.load(project).encoder or default_encoder(),)
+    encoders = tuple(located(project, name) for name in encoders)
     return compare(replace(plan, encoders=encoders), splits, project.cache, progress)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from db import schemas
+from db import schemas, sharing
 from db.models import ModelRecord
 from db.project import Project
 from matsci.annotations import Labels
@@ -17,6 +17,7 @@ class Serving:
     def __init__(self, project: Project, record: ModelRecord) -> None:
         self.record, self._project = record, project
         self.schema_version = -1
+        sharing.fetch_model(project, record)
         self.follow_schema()
 
     def follow_schema(self) -> None:

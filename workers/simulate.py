@@ -6,6 +6,7 @@ from itertools import product
 
 from db import experiments, settings
 from db.experiments import Simulate
+from db.pretraining import located
 from db.project import Project
 from matsci.annotations import Labels
 from matsci.curves import draw_curves, write_table
@@ -45,7 +46,7 @@ def run(project: Project, request: Simulate, progress: Progress) -> list[Point]:
             or train(
                 labelled,
                 recipe=RECIPES["quick"],
-                encoder=encoder,
+                encoder=located(project, encoder),
                 cache=project.cache,
                 seed=seed,
                 progress=lambda *_: progress(len(points) / len(runs) / len(limits), message),

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from db import gold, models, settings, texts
 from db.models import ModelRecord
+from db.pretraining import located
 from db.project import Project
 from db.requests import Train
 from matsci.documents import Sentence
@@ -41,7 +42,9 @@ def run(project: Project, request: Train, progress: Progress) -> ModelRecord:
         sentences,
         dev,
         recipe=recipe,
-        encoder=str(project.models / tuned_in / "encoder") if tuned_in else encoder,
+        encoder=str(project.models / tuned_in / "encoder")
+        if tuned_in
+        else located(project, encoder),
         cache=project.cache,
         seed=request.seed,
         start_from=parent.model if parent else None,

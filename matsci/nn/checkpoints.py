@@ -12,8 +12,10 @@ from torch import Tensor, nn
 class Run:
     """It starts from the file at `path`, if there is one."""
 
-    def __init__(self, module: nn.Module, optimizer: torch.optim.Optimizer, path: Path | None):
-        self.module, self.optimizer, self._path = module, optimizer, path
+    def __init__(
+        self, module: nn.Module, optimizer: torch.optim.Optimizer, path: Path | None, writes: bool
+    ) -> None:
+        self.module, self.optimizer, self._path = module, optimizer, path if writes else None
         self.step, self._best_score = 0, -math.inf
         self._best: dict[str, Tensor] = {}
         if path and path.exists():

@@ -29,7 +29,10 @@ class Task:
 
     `loss` takes the places of some items and sums their losses. The parameters of `encoder`, which
     is a part of `module`, learn at the schedule's encoder rate. `score` rates the module on dev,
-    higher being better. Items that `run` together, up to that many, stay in one batch.
+    higher being better. Items that `run` together, up to that many, stay in one batch. A batch is
+    worked through in at least so many `parts`. `at_step` is told of each step, and of the end.
+
+    Where several processes share the task, they `pool_gradients`, and one `leads` and saves.
     """
 
     title: str
@@ -39,6 +42,10 @@ class Task:
     encoder: nn.Module | None = None
     score: Callable[[], float] | None = None
     run: int = 1
+    parts: int = 1
+    at_step: Callable[[int], None] = lambda _: None
+    pool_gradients: Callable[[], None] = lambda: None
+    leads: bool = True
 
 
 def fit(
@@ -52,7 +59,7 @@ def fit(
     if not task.lengths:
         return
     steps = schedule.steps(len(task.lengths))
-    run = Run(task.module, _optimizer(task, schedule), checkpoint)
+    run = Run(task.module, _optimizer(task, schedule), checkpoint, task.leads)
     rates = [group["lr"] for group in run.optimizer.param_groups]
     scaler = torch.GradScaler(enabled=half_precision() is torch.float16)
     check_every = max(-(-len(task.lengths) // schedule.batch_size), steps // _CHECKS)
@@ -62,11 +69,13 @@ def fit(
     for batch in islice(_batches(task, schedule.batch_size, seed), run.step, max(steps, run.step)):
         if progress:
             progress(run.step / steps, f"{task.title}, step {run.step + 1:,} of {steps:,}")
+        task.at_step(run.step)
         rising = (run.step + 1) / max(schedule.warmup * steps, 1)
         falling = (steps - run.step) / max((1 - schedule.warmup) * steps, 1)
         for group, rate in zip(run.optimizer.param_groups, rates, strict=True):
             group["lr"] = rate * min(rising, falling, 1)
         room = _backward(task, batch, scaler, room)
+        task.pool_gradients()
         scaler.unscale_(run.optimizer)
         if schedule.clip:
             nn.utils.clip_grad_norm_(task.module.parameters(), schedule.clip, foreach=True)
@@ -80,6 +89,7 @@ def fit(
         if time.monotonic() - saved_at > SAVE_SECONDS:
             run.save()
             saved_at = time.monotonic()
+    task.at_step(run.step)
     run.finish()
     task.module.zero_grad()
     task.module.eval()
@@ -128,7 +138,7 @@ def _backward(task: Task, batch: list[int], scaler: torch.GradScaler, room: int)
     longest = max(1, *(task.lengths[index] for index in batch))
     while True:
         task.module.zero_grad()
-        size = min(max(room // longest, 1), len(batch))
+        size = min(max(room // longest, 1), -(-len(batch) // task.parts))
         try:
             for start in range(0, len(batch), size):
                 scaler.scale(task.loss(batch[start : start + size]) / len(batch)).backward()

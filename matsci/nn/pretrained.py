@@ -38,7 +38,7 @@ def _load(name: str, kind: Any, offline: bool) -> tuple[Any, Any]:
     if model.config.is_encoder_decoder:
         raise ValueError("it is a sequence-to-sequence model, not an encoder")
     # transformers fills in absent weights at random, and makes an empty tokenizer from no files.
-    if any("layer" in key for key in found["missing_keys"]):
+    if any(".layer." in key or "layers." in key for key in found["missing_keys"]):
         raise ValueError("its weights do not fit its configuration")
     tokenizer = transformers.AutoTokenizer.from_pretrained(name, **options)
     if len(tokenizer) <= len(tokenizer.all_special_ids):

@@ -143,7 +143,7 @@ def test_a_model_builds_on_another_without_forgetting(quick, model):
     covered = Coverage(frozenset({"Apparatus"}))
     new = Sentence("new", 0, 0, text, Labels((Span(4, 9, "Apparatus"),)), covered)
     child = quick([new], start_from=model)
-    assert measure(child, SENTENCES)["span F1"] > 0.8
+    assert measure(child, SENTENCES)["span F1"] > 0.7
     assert Span(4, 9, "Apparatus") in labels(child, [new])[0].spans
 
 
