@@ -8,16 +8,38 @@ from matsci.annotations import Labels
 from matsci.documents import Coverage
 from matsci.errors import UserError
 
+SPAN_ROLES = {
+    "number": "A number, whose unit is another span",
+    "unit": "A unit",
+    "value": "A number with its unit, or a value in words",
+    "property": "The name of what a value measures",
+    "material": "A material",
+    "product": "The material that a procedure makes",
+    "operation": "A step or an event",
+    "other": "Nothing that the results use",
+}
+RELATION_ROLES = {
+    "next": "From a step to the next one",
+    "product": "Between a step and the material that the procedure makes",
+    "precursor": "Between a step and a starting material",
+    "alias": "Between two names for one thing",
+    "other": "Any other link",
+}
+
 
 @dataclass(frozen=True, slots=True)
 class SpanType:
-    """`colour` (#rrggbb) and `key` (one letter or digit) are chosen by the editor when empty."""
+    """`colour` (#rrggbb) and `key` (one letter or digit) are chosen by the editor when empty.
+
+    `role`, from SPAN_ROLES, is what the type means in the results. When empty, its name tells.
+    """
 
     name: str
     definition: str = ""
     examples: tuple[str, ...] = ()
     colour: str = ""
     key: str = ""
+    role: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +52,7 @@ class RelationType:
     key: str = ""
     heads: tuple[str, ...] = ()
     tails: tuple[str, ...] = ()
+    role: str = ""
 
     def allows(self, head: str, tail: str) -> bool:
         return (not self.heads or head in self.heads) and (not self.tails or tail in self.tails)
@@ -93,13 +116,16 @@ def types_used(labelled: Iterable[Labels]) -> Coverage:
 
 def check_schema(schema: Schema) -> None:
     """Refuse a schema that the editor or an export could not work with."""
-    for layer in (schema.spans, schema.relations):
+    for layer, roles in ((schema.spans, SPAN_ROLES), (schema.relations, RELATION_ROLES)):
         names = [kind.name for kind in layer]
         for name in names:
             if not name or name != name.strip() or not name.isprintable():
                 raise UserError(f"{name!r} cannot name a type. Use printable text.")
             if names.count(name) > 1:
                 raise UserError(f'Two types are named "{name}". Rename one.')
+        for name, role in ((kind.name, kind.role) for kind in layer):
+            if role and role not in roles:
+                raise UserError(f'"{name}" cannot have the role "{role}". Use {", ".join(roles)}.')
         keys = [kind.key.lower() for kind in layer if kind.key]
         for key in keys:
             if len(key) != 1 or not key.isalnum():

@@ -6,9 +6,10 @@ import streamlit as st
 
 from db import retyping
 from matsci import schema_changes
-from matsci.schema import RelationType, Schema, SpanType
+from matsci.schema import RELATION_ROLES, SPAN_ROLES, RelationType, Schema, SpanType
 from matsci.schema_changes import Change, Kind, Layer
 from matsci.schema_history import SchemaHistory
+from matsci.values.roles import guess
 from pages import visit
 from pages.messages import announce
 
@@ -47,6 +48,7 @@ def _fields(kind: Kind, schema: Schema) -> Kind:
         kind,
         name=name.strip(),
         key=key.strip(),
+        role=_role(kind),
         definition=definition.strip(),
         examples=tuple(filter(None, map(str.strip, examples.splitlines()))),
     )
@@ -60,6 +62,15 @@ def _fields(kind: Kind, schema: Schema) -> Kind:
     heads = st.multiselect("From these span types", names, kind.heads, placeholder="Any")
     tails = st.multiselect("To these span types", names, kind.tails, placeholder="Any")
     return replace(kind, heads=tuple(heads), tails=tuple(tails))
+
+
+def _role(kind: Kind) -> str:
+    roles = SPAN_ROLES if isinstance(kind, SpanType) else RELATION_ROLES
+    guessed = roles.get(guess(kind), "")
+    choices = {"": f"Tell from the name: {guessed.lower()}" if guessed else "Tell from the name"}
+    choices |= roles
+    place = list(choices).index(kind.role)
+    return st.selectbox("In the results, it is", choices, place, format_func=choices.__getitem__)
 
 
 def _merge_or_retire(history: SchemaHistory, old: Kind, others: dict[str, Kind], key: str) -> None:

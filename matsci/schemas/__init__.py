@@ -138,7 +138,7 @@ def _type(name: Any, details: Any, kind: type[_Type]) -> _Type:
             items = [value] if key == "examples" and value and isinstance(value, str) else value
             values[key] = tuple(_text(item, what) for item in _listed(items))
         else:
-            values[key] = _text(value, what)
+            values[key] = _text(value, what).lower() if key == "role" else _text(value, what)
     return kind(**values | {"name": name})
 
 

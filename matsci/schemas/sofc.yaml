@@ -1,15 +1,19 @@
 # The type names are those of the SOFC-Exp corpus (Friedrich et al. 2020).
 spans:
   - name: EXPERIMENT
+    role: operation
     definition: The word that signals a test or measurement on a fuel cell.
     examples: [delivered, measured, reached]
   - name: MATERIAL
+    role: material
     definition: A substance in the cell, or its fuel.
     examples: [YSZ, La0.6Sr0.4CoO3, hydrogen]
   - name: VALUE
+    role: value
     definition: A number or range together with its unit.
     examples: [650 °C, 1.1 W cm⁻², above 1 V]
   - name: DEVICE
+    role: other
     definition: The kind of cell or stack.
     examples: [SOFC, single cell]
 relations:
@@ -99,6 +103,7 @@ relations:
     heads: [MATERIAL, DEVICE]
     tails: [VALUE]
   - name: coreference
+    role: alias
     definition: From a mention to an earlier mention of the same thing.
     examples: [LSM → La0.8Sr0.2MnO3, cell → SOFC]
     heads: [MATERIAL, DEVICE, VALUE]

@@ -1,0 +1,1 @@
+"""From labels to results: values in SI units, materials, events and procedures."""

@@ -1,0 +1,155 @@
+"""The table of values: its filters, its plot, and the way from a row to the editor."""
+
+from dataclasses import asdict, replace
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import streamlit as st
+
+from db import results
+from db.project import Project
+from db.results import Filter
+from matsci.annotations import Span
+from matsci.values.formulae import element_names
+from matsci.values.histograms import histogram
+from matsci.values.sheets import write_sheet
+from matsci.values.table import Value
+from pages import charts, visit
+from pages.highlights import show_spans
+from pages.messages import aside, notice
+
+_ROWS = 100
+_MOST_DOWNLOADED = 50_000
+_SI = st.column_config.NumberColumn
+COLUMNS = {
+    "checked": st.column_config.CheckboxColumn("Checked", width=70),
+    "value": st.column_config.TextColumn("Value", width=110),
+    "subject": st.column_config.TextColumn("Belongs to", width=110),
+    "materials": st.column_config.TextColumn("Materials", width=150),
+    "context": st.column_config.TextColumn(
+        "In making", width=170, help="What the procedure makes, or else what is named nearby."
+    ),
+    "si_min": _SI("SI min", format="%.6g"),
+    "si_max": _SI("SI max", format="%.6g"),
+    "si_unit": "SI unit",
+    "remark": st.column_config.TextColumn("Remark", width=110),
+    "confidence": st.column_config.NumberColumn("Confidence", format="%.2f"),
+    "document": "Document",
+    "doi": "DOI",
+    "quantity": "Quantity",
+    "relation": "Relation",
+    "property": "Property",
+    "composition": "Composition",
+    "section": "Section",
+    "sentence": "Sentence",
+}
+
+
+def show(checked: bool | None) -> None:
+    project = visit.project()
+    quantities = results.quantity_counts(project, checked)
+    wanted = _choose(checked, [name for name, _ in quantities.most_common()])
+    counts = results.count(project, wanted)
+    if not counts:
+        _explain_none(wanted)
+        return
+    if quantities:
+        _plot(replace(wanted, quantity=wanted.quantity or quantities.most_common(1)[0][0]))
+    summary, pager, button = st.columns([4, 1, 1], vertical_alignment="bottom")
+    pages = -(-counts.total() // _ROWS)
+    page = pager.number_input(f"Page, of {pages:,}", 1, pages, key=f"page:{wanted}:{pages}")
+    unchecked = f", {counts[False]:,} of them unchecked" if counts[False] else ""
+    summary.write(f"**{counts.total():,} values**{unchecked}. Tick a row to see its sentence.")
+    if visit.curator().may("reviewer"):
+        is_large = counts.total() > _MOST_DOWNLOADED
+        button.download_button(
+            "Download",
+            partial(_as_csv, project, wanted),
+            "values.csv",
+            help="Narrow the table, or use the Export page." if is_large else "These rows, as CSV.",
+            on_click="ignore",
+            disabled=is_large,
+            width="stretch",
+        )
+    _table(list(results.find(project, wanted, (page - 1) * _ROWS, _ROWS)))
+
+
+def cells(row: Value) -> dict[str, object]:
+    remark = row.warning or (f"Not read: {row.unread}" if row.unread else row.qualifier)
+    known = asdict(row) | {"remark": remark}
+    return {name: known[name] for name in COLUMNS}
+
+
+def _choose(checked: bool | None, quantities: list[str]) -> Filter:
+    first, second, third, fourth, fifth = st.columns(5, vertical_alignment="bottom")
+    names = element_names()
+    # A choice stays on offer when its last row goes, so that the table never widens unasked.
+    offered = dict.fromkeys(filter(None, [*quantities, st.session_state.get("quantity")]))
+    quantity = first.selectbox(
+        "Quantity", offered, None, placeholder="Any", key="quantity", persist_state="session"
+    )
+    elements = second.multiselect(
+        "Elements",
+        names,
+        format_func=lambda symbol: f"{symbol} ({names[symbol]})",
+        placeholder="Any",
+        key="elements",
+        persist_state="session",
+    )
+    material = third.text_input(
+        "Material", placeholder="Part of its name", key="material", persist_state="session"
+    )
+    subject = fourth.text_input(
+        "Step or property", placeholder="Such as calcin", key="subject", persist_state="session"
+    )
+    doubtful = fifth.checkbox("Only unread or implausible", key="doubts", persist_state="session")
+    words = (material.strip(), subject.strip())
+    return Filter(checked, quantity or "", tuple(elements), *words, doubtful)
+
+
+def _explain_none(wanted: Filter) -> None:
+    if wanted != Filter(wanted.checked):
+        st.write("No value matches.")
+        return
+    st.write(
+        "There are no values yet. They come from the span types that the schema marks as numbers, "
+        "units or values. Label some sentences, or include the unchecked labels."
+    )
+    visit.link("schema", "See the schema")
+
+
+def _plot(wanted: Filter) -> None:
+    if counts := results.distribution(visit.project(), wanted):
+        st.vega_lite_chart(charts.distribution(wanted.quantity, histogram(wanted.quantity, counts)))
+        aside("A range counts at its middle. Bounds, words and implausible values are not drawn.")
+
+
+def _table(rows: list[tuple[int, Value]]) -> None:
+    table = st.dataframe(
+        [cells(row) for _, row in rows],
+        hide_index=True,
+        column_config=COLUMNS,
+        on_select="rerun",
+        selection_mode="single-row",
+        placeholder="",
+        height=min(35 * len(rows) + 38, 318),
+        key=f"values:{hash(tuple(rows))}",
+    )
+    for sentence, row in (rows[place] for place in table["selection"]["rows"]):
+        text, button = st.columns([5, 1], vertical_alignment="center")
+        with text:
+            start = results.start_of(visit.project(), sentence)
+            show_spans(row.sentence, [Span(row.start, row.end, row.quantity or row.type)], start)
+            aside(" · ".join(filter(None, [row.document, row.doi, row.section])))
+            if row.warning:
+                notice("warning", row.warning)
+        if button.button("Open in the editor", type="primary", width="stretch"):
+            visit.go("label", sentence=sentence)
+
+
+def _as_csv(project: Project, wanted: Filter) -> bytes:
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "values.csv")
+        write_sheet(Value, (row for _, row in results.find(project, wanted)), path)
+        return path.read_bytes()
