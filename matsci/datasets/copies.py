@@ -35,6 +35,7 @@ def read(
     dataset: Dataset, source: Path | None, cache: Path, progress: _Progress
 ) -> Iterator[FileResult]:
     schema = load_schema(dataset.schema)
+    credit = {"dataset": dataset.name, "licence": dataset.licence}
     source = source or _downloaded(dataset, cache / "datasets", progress)
     with TemporaryDirectory(prefix="matsci-") as scratch:
         try:
@@ -46,7 +47,8 @@ def read(
         if checksum(files) != dataset.checksum:
             notes["local copies that differ from the published version"] = 1
         for file in _CORPORA[dataset.name].read(files):
-            yield replace(file, schema=schema, notes=file.notes + notes)
+            documents = tuple(replace(d, meta={**credit, **d.meta}) for d in file.documents)
+            yield replace(file, documents=documents, schema=schema, notes=file.notes + notes)
             notes.clear()
 
 

@@ -11,7 +11,7 @@ from matsci.formats.reading import FileResult
 
 def _find(folder: Path) -> Files:
     """The authors' repository lists each split in a file. Other copies have a folder for each."""
-    files = {}
+    files: Files = {}
     for split in READING_ORDER:
         found = find_file(folder, f"sfex-{split}-fnames.txt", f"{split}/*.ann")
         if found.suffix == ".ann":

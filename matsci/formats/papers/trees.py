@@ -2,13 +2,14 @@
 
 import re
 from html.entities import html5
+from typing import TypeAlias
 
 from lxml import etree
 
 from matsci.formats.base import Source
 from matsci.formats.papers.limits import MAX_MARKUP_BYTES, MAX_NESTING
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 _TOO_DEEP = f"its elements are nested more than {MAX_NESTING} deep, which no paper needs."
 

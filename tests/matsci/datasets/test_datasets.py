@@ -94,7 +94,12 @@ def test_mspt_is_the_same_in_every_layout(tmp_path):
     for source in (*folders, archive):
         documents, notes = load(DATASETS["mspt"], source, tmp_path)
         assert [(d.name, d.split) for d in documents] == [(f"{s}1", s) for s in SPLITS]
-        assert documents[0].meta == {"doi": "10.1000/x", "title": "Gels"}
+        assert documents[0].meta == {
+            "doi": "10.1000/x",
+            "title": "Gels",
+            "dataset": "mspt",
+            "licence": "MIT",
+        }
         assert len(documents[0].annotations[0].labels.relations) == 1
         assert notes["local copies that differ from the published version"] == 1
     assert len({copies.checksum(mspt.CORPUS.find(folder)) for folder in folders}) == 1
@@ -108,6 +113,7 @@ def test_sofc_is_labelled_only_in_its_experiment_sentences(tmp_path):
         "doi": "10.1000/x",
         "year": 2013,
         "licence": "CC BY",
+        "dataset": "sofc-exp",
     }
     assert spans(document) == [("YSZ", "MATERIAL"), ("tested", "EXPERIMENT")]
     assert document.annotations[0].unknown == ((0, 11), (26, 34))

@@ -16,7 +16,8 @@ def take_captions(page: list[Block], body: Body) -> tuple[list[Block], list[Bloc
     A caption as large as the text stays among the others, since only the reading order tells
     it from the end of "... as shown in Fig. 2. The".
     """
-    captions, others = [], []
+    captions: list[Block] = []
+    others: list[Block] = []
     for block in page:
         if not _opens_caption(block.lines[0], body) or (
             same_size(body.size, block.size) and _runs_into_text(block)

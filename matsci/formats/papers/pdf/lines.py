@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right, insort
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import groupby, pairwise
@@ -19,7 +19,7 @@ class Line:
         self.left = min(word.left for word in words)
         self.right = max(word.right for word in words)
         # A formula may have more lowered characters than level ones, so large type counts more.
-        weights: Counter[tuple[float, float]] = Counter()
+        weights: defaultdict[tuple[float, float], float] = defaultdict(float)
         for word in words:
             weights[word.size, round(word.baseline, 1)] += len(word.text) * word.size**4
         self.size, self.baseline = max(weights, key=weights.__getitem__)
