@@ -14,13 +14,15 @@ from db.project import Project, batches
 from db.sentences import StoredSentence
 from db.tables import column, metadata, numbered, reference
 from matsci.annotations import Labels
+from matsci.differences import relation_in_words
 from matsci.errors import UserError
-from matsci.fixes import Edit, Fix, apply_edits, find_edits, revert
+from matsci.fixes import Edit, Fix, SpanEdit, apply_edits, find_edits, revert
 from matsci.revisions import Origin, Revision
 from matsci.terms import corrections
 
 MAX_MATCHES = 2000
 """A fix is one transaction, and curators' saves wait for it."""
+_CONTEXT = 45
 
 fixes = numbered(
     "fixes",
@@ -45,6 +47,23 @@ class Match:
     document: str
     edit: Edit
 
+    @property
+    def in_context(self) -> tuple[str, str, str]:
+        """The words before the match, its own, and those after."""
+        text = self.sentence.text
+        left, right = (edge - self.sentence.start for edge in self.edit.place)
+        return text[max(left - _CONTEXT, 0) : left], text[left:right], text[right:][:_CONTEXT]
+
+    @property
+    def now(self) -> str:
+        """How the match is labelled at present."""
+        text, start, edit = self.sentence.text, self.sentence.start, self.edit
+        if not isinstance(edit, SpanEdit):
+            return relation_in_words(edit.old, text, start)
+        if [(span.start, span.end) for span in edit.old] == [edit.place]:
+            return edit.old[0].label
+        return ", ".join(f"{s.words(text, start)}: {s.label}" for s in edit.old) or "No label"
+
 
 @dataclass(frozen=True)
 class Preview:
@@ -63,6 +82,10 @@ class Result:
     fix: int | None
     changed: int
     left: int
+
+    def lines(self, done: str) -> list[str]:
+        left = f"Sentences left alone, as somebody has worked on them since: {self.left:,}"
+        return [f"Sentences {done}: {self.changed:,}", *([left] if self.left else [])]
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,18 @@ from db.accounts import Curator
 from db.project import Project
 from db.sentences import StoredSentence
 from matsci.annotations import Labels
+from matsci.differences import differences
 from matsci.errors import UserError
 from matsci.revisions import Revision, is_blind, resolve
 
 _s = tables.sentences.c
 _r = tables.revisions.c
+_STATUSES = {"skipped": "Skipped", "unsure": "Flagged as unsure", "junk": "Marked as junk"}
+_ORIGINS = {
+    "import": "Imported",
+    "link": "Unlinked from another sentence",
+    "recut": "Carried over a merge or split",
+}
 
 
 @dataclass(frozen=True)
@@ -30,10 +37,33 @@ class Entry:
     reason: str
     seconds: float | None
 
+    @property
+    def author(self) -> str:
+        return self.revision.curator or "an imported file"
+
+    @property
+    def action(self) -> str:
+        said = self.revision
+        if said.origin in ("fix", "restore"):
+            return self.reason
+        if said.origin != "editor":
+            return _ORIGINS[said.origin]
+        if said.status != "done":
+            return _STATUSES[said.status]
+        return "Settled" if said.settles else "Corrected" if said.parent else "Labelled"
+
+    @property
+    def changes(self) -> list[str]:
+        """What the revision changed in what it started from."""
+        if self.revision.status == "skipped":
+            return []
+        before = self.parent.labels if self.parent else Labels()
+        return differences(before, self.revision.labels, self.sentence.text, self.sentence.start)
+
 
 @dataclass(frozen=True)
 class History:
-    """The newest entry comes first. There are none while the sentence is `hidden` from the viewer."""
+    """The newest entry comes first. There are none while they are `hidden` from the viewer."""
 
     sentence: StoredSentence
     document: str

@@ -43,7 +43,7 @@ _STATE = _s.state + ""
 class Query:
     """Every part must hold. `paper` is part of a name, title or DOI."""
 
-    pattern: Pattern = Pattern()
+    pattern: Pattern
     span_type: str | None = None
     relation_type: str | None = None
     curator: str | None = None

@@ -1,4 +1,4 @@
-"""The figures that take a pass over all labels: type counts, pace, agreement and rubber-stamping."""
+"""Figures that take a pass over all labels: type counts, pace, agreement and rubber-stamping."""
 
 import time
 from collections import Counter, defaultdict

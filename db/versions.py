@@ -1,4 +1,4 @@
-"""Frozen versions of the dataset. Each is a copy, which no later edit, undo or schema change reaches."""
+"""Frozen versions of the dataset: copies, which no later edit, undo or schema change reaches."""
 
 import re
 import zlib

@@ -68,7 +68,7 @@ class Pattern:
 
 
 def like_patterns(word: str) -> tuple[str, list[str]]:
-    """SQL patterns, escaped by backslash: one that fits any spelling of the word, and the spellings.
+    """LIKE patterns, escaped by backslash: one for any spelling of the word, and one for each.
 
     A text that holds the word fits the first and one of the others, so a database can sift by them.
     """

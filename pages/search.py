@@ -1,0 +1,87 @@
+"""Finding sentences by their words, types, curator, status and paper."""
+
+import math
+
+import streamlit as st
+
+from db import corpus, schemas, search
+from db.search import STATES, Hit, Query
+from matsci.patterns import Pattern
+from pages import visit
+from pages.highlights import show_spans
+from pages.messages import aside
+
+_PER_PAGE = 20
+_COUNTED = 500
+# The filters live in the page's address, so a search can be shared, and Back returns to it.
+_ANY = {"index": None, "placeholder": "Any", "bind": "query-params"}
+
+
+def render() -> None:
+    st.title("Search")
+    query = _ask()
+    if query == Query(Pattern((), query.pattern.match_case, query.pattern.whole_words)):
+        aside("Type some words or part of a formula, or choose a filter.")
+        return
+    project, viewer = visit.project(), visit.curator().name
+    turned = st.session_state.get(f"page:{query}", 1)
+    limit = turned * _PER_PAGE + _COUNTED - _PER_PAGE
+    found = search.find(project, query, viewer, limit + 1)
+    if not found:
+        st.write("No sentence matches.")
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        count = f"More than {limit:,}" if len(found) > limit else f"{len(found):,}"
+        st.write(f"**{count} sentence{'' if len(found) == 1 else 's'}**")
+        if len(query.pattern.phrases) == 1 and visit.curator().may("reviewer"):
+            _offer_fix(query.pattern.phrases[0])
+    pages = math.ceil(len(found) / _PER_PAGE)
+    first = (min(turned, pages) - 1) * _PER_PAGE
+    for hit in search.hits(project, found[first : first + _PER_PAGE], query.pattern, viewer):
+        _show(hit)
+    if pages > 1:
+        st.pagination(pages, key=f"page:{query}")
+
+
+def _ask() -> Query:
+    schema = schemas.load(visit.project()).schema
+    words, case, whole = st.columns([6, 1.2, 1.3], vertical_alignment="bottom")
+    typed = words.text_input(
+        "Words", placeholder='Fe2O3 "ball milled"', key="q", bind="query-params"
+    )
+    pattern = Pattern.parse(
+        typed,
+        case.checkbox("Match case", key="case", bind="query-params"),
+        whole.checkbox("Whole words", key="whole", bind="query-params"),
+    )
+    span, relation, curator, status, paper = st.columns(5)
+    state = status.selectbox("Status", STATES, format_func=STATES.__getitem__, key="status", **_ANY)
+    return Query(
+        pattern,
+        span.selectbox("Span type", sorted(schema.coverage.spans), key="type", **_ANY),
+        relation.selectbox("Relation", sorted(schema.coverage.relations), key="relation", **_ANY),
+        curator.selectbox("Curator", corpus.curators(visit.project()), key="by", **_ANY),
+        (state,) if state else (),
+        paper.text_input(
+            "Paper", placeholder="Name, title or DOI", key="paper", bind="query-params"
+        ).strip(),
+    )
+
+
+def _offer_fix(words: str) -> None:
+    if st.button("Fix these words everywhere", type="tertiary"):
+        visit.go("fix", words=words)
+
+
+def _show(hit: Hit) -> None:
+    sentence = hit.sentence
+    text, buttons = st.columns([6, 1], vertical_alignment="center")
+    with text.container(gap=None):
+        show_spans(sentence.text, hit.labels.spans, sentence.start, hit.matches)
+        about = (hit.document, STATES[sentence.state], ", ".join(filter(None, hit.curators)))
+        aside(" · ".join(filter(None, about)))
+    row = buttons.container(horizontal=True)
+    if row.button("Open", key=f"open:{sentence.id}", type="tertiary"):
+        visit.go("label", sentence=sentence.id)
+    if row.button("History", key=f"history:{sentence.id}", type="tertiary"):
+        visit.go("history", sentence=sentence.id)

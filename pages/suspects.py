@@ -1,0 +1,76 @@
+"""Labels that are probably wrong, the most doubtful first, each with its reason."""
+
+import math
+
+import streamlit as st
+
+from db import corpus, suspects
+from db import jobs as job_queue
+from db.suspects import Inquiry, Listed, Suspects
+from pages import jobs, visit
+from pages.highlights import show_spans
+from pages.messages import announce, aside, errors_shown, notice, when
+
+_PER_PAGE = 10
+
+
+def render() -> None:
+    st.title("Suspects")
+    project = visit.project()
+    if not corpus.progress(project).labelled:
+        st.write("Once some sentences are checked, the labels that look wrong are listed here.")
+        return
+    inquiry = suspects.inquiry(project)
+    with st.container():
+        _look(inquiry)
+    if inquiry is None:
+        return
+    total = suspects.count(project)
+    if not total:
+        notice("success", "No label is suspect.")
+        return
+    pages = math.ceil(total / _PER_PAGE)
+    turned = st.session_state["page"] = min(st.session_state.get("page", 1), pages)
+    for each in suspects.listing(project, _PER_PAGE, (turned - 1) * _PER_PAGE):
+        with st.container(border=True), errors_shown():
+            _show(each)
+    st.pagination(pages, key="page")
+
+
+def _look(inquiry: Inquiry | None) -> None:
+    running = [job for job in job_queue.active(visit.project()) if job.kind == "suspects"]
+    if running:
+        jobs.follow(running[-1].id)
+        return
+    jobs.finished("suspects")
+    about, button = st.columns([5, 1], vertical_alignment="center")
+    with about:
+        if inquiry is None:
+            aside("Each label is compared with the others, and judged by models that never saw it.")
+        else:
+            since = "" if inquiry.is_current else " Labels have changed since."
+            found = f"{inquiry.sentences:,} sentences were looked at on {when(inquiry.created_at)}."
+            aside(f"{found}{since} {inquiry.note}")
+    label = "Look again" if inquiry else "Find suspects"
+    if button.button(label, type="secondary" if inquiry else "primary", width="stretch"):
+        jobs.start("suspects", Suspects())
+        st.rerun()
+
+
+def _show(suspect: Listed) -> None:
+    sentence, key = suspect.sentence, f"{suspect.sentence.id}:{suspect.place}"
+    show_spans(sentence.text, suspect.labels.spans, sentence.start, [suspect.place])
+    st.text(suspect.reason)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        # A type's name is the users' own text, and a button would read it as markdown.
+        if suspect.better:
+            st.text(f"Make it {suspect.better}?")
+        if suspect.better and st.button("Change it", key=f"change:{key}"):
+            suspects.correct(visit.project(), visit.curator(), suspect)
+            announce("The label is changed. It can be undone under Fix everywhere.")
+        if st.button("It is right", key=f"right:{key}"):
+            suspects.acquit(visit.project(), suspect)
+            st.rerun()
+        if st.button("Open in the editor", key=f"open:{key}", type="tertiary"):
+            visit.go("label", sentence=sentence.id)
+        aside(suspect.document)

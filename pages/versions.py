@@ -1,0 +1,77 @@
+"""Freezing the dataset under a name, and downloading a frozen version and its card."""
+
+import streamlit as st
+from markdown_it import MarkdownIt
+
+from db import corpus, uploads, versions
+from db.requests import Export
+from db.versions import Freeze, Version
+from matsci.documents import SPLITS
+from matsci.formats.base import WriteReport
+from matsci.formats.writing import WRITERS
+from pages import jobs, visit
+from pages.messages import announce, aside, errors_shown, notice, when
+
+# Streamlit's own markdown would change scientific text, and fetch the images that a title names.
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["image", "link"])
+
+
+def render() -> None:
+    st.title("Versions")
+    aside(
+        "A version is a frozen copy of the checked labels. It exports the same, whatever follows."
+    )
+    listed = {each.name: each for each in versions.listing(visit.project())}
+    with st.expander("Freeze a new version", expanded=not listed):
+        _freeze()
+    if frozen := jobs.finished("freeze"):
+        jobs.forget("freeze")
+        announce(f"Version {frozen.result_as(Version).name} is frozen.")
+    if listed:
+        _show(listed)
+
+
+def _freeze() -> None:
+    now = corpus.progress(visit.project())
+    if unsettled := now.conflicts + now.flagged:
+        notice(
+            "warning", f"{unsettled:,} sentences are in conflict or flagged, and will be left out."
+        )
+    with st.form("freeze", border=False):
+        first, second, third = st.columns(3)
+        name = first.text_input("Name", placeholder="v1.0").strip()
+        licence = second.text_input("Licence of the labels", placeholder="CC BY 4.0").strip()
+        splits = third.multiselect("Splits", SPLITS, placeholder="All")
+        note = st.text_area("Description, for the dataset card").strip()
+        if st.form_submit_button("Freeze", type="primary"):
+            with errors_shown():
+                versions.check_name(visit.project(), name)
+                jobs.start(
+                    "freeze", Freeze(name, note, licence, tuple(splits), visit.curator().name)
+                )
+
+
+def _show(listed: dict[str, Version]) -> None:
+    project = visit.project()
+    left, right = st.columns(2)
+    name = left.selectbox("Version", listed, format_func=lambda name: _described(listed[name]))
+    chosen = right.selectbox(
+        "Format", WRITERS, format_func=lambda n: f"{n}: {WRITERS[n].description}"
+    )
+    writer, key, card = WRITERS[chosen], f"export {name} {chosen}", versions.card(project, name)
+    with st.container(horizontal=True):
+        if st.button("Export", type="primary"):
+            suffix = ".zip" if writer.companion or not writer.suffix else writer.suffix
+            path = uploads.export_path(project, f"{name}-{chosen}{suffix}")
+            jobs.start(key, Export(chosen, path, version=name))
+        st.download_button("Download the card", card, f"{name}-README.md", on_click="ignore")
+    if done := jobs.finished(key):
+        notes = done.result_as(WriteReport).notes.items()
+        notice("success", "The export is ready.", *(f"{count:,} {what}" for what, count in notes))
+        st.link_button("Download", f"/api/exports/{done.id}", type="primary")
+    with st.container(border=True):
+        st.html(f'<div class="matsci-card">{_MARKDOWN.render(card)}</div>')
+
+
+def _described(version: Version) -> str:
+    return f"{version.name}: {version.sentences:,} sentences, {when(version.created_at)}"
