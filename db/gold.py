@@ -124,7 +124,7 @@ def documents(
                     about, marks = msgspec.json.decode(meta), _SECTIONS.decode(sections)
                     yield Document(name, text, annotations, about, split, bounds, marks)
     if left_out:
-        notes["documents left out: they have none of the labels asked for"] += left_out
+        notes["documents left out, with none of the labels asked for"] += left_out
 
 
 def _lots(
@@ -190,7 +190,7 @@ def _selected(
             notes["sentences in conflict left out: settle them, or export one curator"] += 1
     today = schemas.history(connection).schema.coverage.spans
     if outdated := sum(each.coverage.spans != today for each in said.values()):
-        notes["sentences were checked before some span types were added"] += outdated
+        notes["sentences checked before some span types were added"] += outdated
     return said, disputed
 
 

@@ -14,6 +14,7 @@ from db.codec import encode
 from db.project import Project, batches, write_batches
 from db.tables import documents, imports, sentences, suggestions
 from matsci.errors import UserError
+from matsci.formats.base import counted
 from matsci.schema import Schema
 from matsci.schema_history import Renames
 
@@ -46,8 +47,8 @@ class ImportReport:
             "duplicate documents, whose text is stored once": self.duplicates,
             **self.notes,
         }
-        lines = [f"{self.files:,} files read"]
-        lines += [f"{count:,} {what}" for what, count in counts.items() if count]
+        lines = [counted(self.files, "files read")]
+        lines += [counted(count, what) for what, count in counts.items() if count]
         lines += [f"Types added: {', '.join(self.types_added)}"] if self.types_added else []
         return lines + [f"Left out: {why}" for why in self.skipped]
 
@@ -91,7 +92,7 @@ def finish(
         connection.execute(update(imports).where(this).values(status="done", schema_id=version))
         revisions.refresh(connection, relabelled)
         if conflicts := _count_labelled(connection, import_id, "conflict"):
-            report.notes["sentences have differing labels, to settle on the Review page"] = (
+            report.notes["sentences with differing labels, to settle on the Review page"] = (
                 conflicts
             )
         connection.execute(update(imports).where(this).values(report=encode(report)))
@@ -121,7 +122,7 @@ def undo(project: Project, import_id: int) -> Counter[str]:
     outcome = {
         "documents removed": removed or 0,
         "sentences lost the labels that this import gave them": report.labelled,
-        "documents kept, because they have been labelled since": kept,
+        "documents kept for the labels given since": kept,
         "types removed from the schema": types,
     }
     return +Counter(outcome)

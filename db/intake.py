@@ -79,7 +79,7 @@ class Intake:
         if document.annotations:
             self._repeats.append(document)
         if document.split not in (None, split):
-            self.notes["duplicates stay in the split that they were first given"] += 1
+            self.notes["duplicates left in the split that was given first"] += 1
 
     def _store(self, new: Sequence[_Incoming], names: Sequence[str]) -> None:
         papers = list(map(self._document_row, new, names, self._splits(new)))
@@ -145,7 +145,7 @@ class Intake:
             tried = [names[index] for index in pending]
             taken.update(name for name, _ in _look_up(connection, _d.name, _d.id, tried))
         renamed = sum(name != first for name, first in zip(names, wanted, strict=True))
-        self.notes["documents renamed, because their name was taken"] += renamed
+        self.notes["documents renamed, because the name was taken"] += renamed
         return names
 
     def _document_row(self, incoming: _Incoming, name: str, split: Split) -> dict[str, Any]:

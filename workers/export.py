@@ -8,6 +8,7 @@ from db import corpus, gold, schemas
 from db.project import Project
 from db.requests import Export
 from matsci.documents import Document
+from matsci.errors import UserError
 from matsci.formats.base import WriteReport
 from matsci.formats.collector import collector_slowed
 from matsci.formats.writing import write
@@ -15,6 +16,9 @@ from workers.runner import Progress
 
 
 def run(project: Project, request: Export, progress: Progress) -> WriteReport:
+    path = project.folder / request.path
+    if str(path.resolve()).startswith(str(project.database)):
+        raise UserError(f"{path} is the name of the project's database. Choose another.")
     notes: Counter[str] = Counter()
     total = sum(counts.documents for counts in corpus.by_split(project).values())
 
@@ -24,7 +28,7 @@ def run(project: Project, request: Export, progress: Progress) -> WriteReport:
                 progress(min(done / max(total, 1), 1.0), f"Exporting, {done:,} documents so far")
             yield document
 
-    schema, path = schemas.load(project).schema, project.folder / request.path
+    schema = schemas.load(project).schema
     with collector_slowed():
         report = write(request.format, documents(), schema, path, request.overwrite)
     return replace(report, notes=notes + Counter(report.notes))

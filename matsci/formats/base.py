@@ -1,6 +1,7 @@
 """What every reader and writer works with."""
 
 import logging
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -22,6 +23,7 @@ Notes = Counter[str]
 """What was left out or repaired, counted under a phrase such as "rows with no token skipped"."""
 
 BLOCK = 1 << 18
+_PLURAL = re.compile(r"(?<=[a-z]{2}[^\Wisu])s\b(?!')")
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,6 +149,11 @@ def count(notes: Notes, phrase: str, number: int = 1) -> None:
     """Add to a note, and never create one that counts nothing."""
     if number:
         notes[phrase] += number
+
+
+def counted(number: int, phrase: str) -> str:
+    """A note in words: "3 rows skipped", or "1 row skipped"."""
+    return f"{number:,} {_PLURAL.sub('', phrase, count=1) if number == 1 else phrase}"
 
 
 def _decoded(data: bytes) -> "UnicodeDammit":

@@ -10,6 +10,7 @@ from matsci.documents import Document
 from matsci.formats.base import Reader, Source, Writer, WriteReport
 from matsci.formats.names import TypeNames
 from matsci.formats.parts import Holds, parts
+from matsci.formats.token_rows import MARK, TAG_HEADING, numbered
 from matsci.formats.tokens import (
     UNKNOWN,
     TaggedSentence,
@@ -21,9 +22,6 @@ from matsci.formats.tokens import (
 from matsci.limits import PART_CHARS
 from matsci.schema import Schema
 from matsci.text.bio import to_tags
-
-_MARK = "-DOCSTART-"
-_HEADINGS = {"tag", "tags", "label", "labels", "ner", "ner_tag", "ner_tags", "entity", "bio", "iob"}
 
 
 @dataclass(frozen=True)
@@ -39,12 +37,12 @@ class _Layout:
 
 def recognises(source: Source) -> bool:
     named = source.path.suffix.lower() in (".conll", ".iob", ".iob2", ".bio")
-    lines = [line for _, line in _numbered(islice(source.head.splitlines(), 2000))]
-    return bool(source.head) and (named or source.head.startswith(_MARK) or bool(_layout(lines)))
+    lines = [line for _, line in numbered(islice(source.head.splitlines(), 2000))]
+    return bool(source.head) and (named or source.head.startswith(MARK) or bool(_layout(lines)))
 
 
 def read(source: Source) -> Iterator[Document]:
-    layout = _layout([line for _, line in islice(_numbered(source.lines), 10_000)])
+    layout = _layout([line for _, line in islice(numbered(source.lines), 10_000)])
     if layout is None:
         raise source.error("no column holds tags. Put a token and its tag (O, B-…) on each line.")
     if layout.width > layout.token + 1 + len(layout.tags):
@@ -52,7 +50,7 @@ def read(source: Source) -> Iterator[Document]:
     longest = PART_CHARS if _marks_documents(source) else 0
     sentences: list[TaggedSentence] = []
     number = size = 0
-    for sentence in _sentences(source, chain(_numbered(source.lines), [(0, _MARK)]), layout):
+    for sentence in _sentences(source, chain(numbered(source.lines), [(0, MARK)]), layout):
         if sentence:
             sentences.append(sentence)
             size += len(sentence.text)
@@ -66,7 +64,7 @@ def write(documents: Iterable[Document], schema: Schema, path: Path, report: Wri
     names = TypeNames(r"\s", report.notes, schema.coverage.spans)
     with path.open("w", encoding="utf-8", newline="\n") as file:
         for part in parts(documents, schema, Holds(), report):
-            file.write(f"{_MARK} -X- O O\n\n")
+            file.write(f"{MARK} -X- O O\n\n")
             text = part.text
             if part.status == "unlabelled":
                 report.notes[f'unlabelled documents, whose tokens are tagged "{UNKNOWN}"'] += 1
@@ -82,27 +80,13 @@ def write(documents: Iterable[Document], schema: Schema, path: Path, report: Wri
 
 def _marks_documents(source: Source) -> bool:
     """Where no marks part the documents, each sentence is one."""
-    marks = list(islice((line.split() for line in source.lines if _MARK in line), 2))
+    marks = list(islice((line.split() for line in source.lines if MARK in line), 2))
     # Label Studio opens its export with this one mark, however many texts follow.
-    return marks not in ([], [[_MARK, "-X-", "O"]])
-
-
-def _numbered(lines: Iterator[str]) -> Iterator[tuple[int, str]]:
-    """Lines of one token each. spaCy's `word|POS|tag` puts a whole sentence on one line."""
-    first = list(islice(lines, 20))
-    lines = chain(first, lines)
-    words = [word for line in first if _MARK not in line for word in line.split()]
-    if words and all("|" in word and standard_tag(word.rpartition("|")[2]) for word in words):
-        return (
-            (number, word.replace("|", "\t"))
-            for number, line in enumerate(lines, 1)
-            for word in (*line.split(), "")
-        )
-    return enumerate(lines, 1)
+    return marks not in ([], [[MARK, "-X-", "O"]])
 
 
 def _layout(lines: Sequence[str]) -> _Layout | None:
-    lines = [line.strip() for line in lines if line.strip() and not line.startswith((_MARK, "#"))]
+    lines = [line.strip() for line in lines if line.strip() and not line.startswith((MARK, "#"))]
     separator = "\t" if sum("\t" in line for line in lines) * 2 > len(lines) else None
     rows = [[cell.strip() for cell in line.split(separator)] for line in lines]
     widths = Counter(len(row) for row in rows if len(row) > 1)
@@ -127,7 +111,7 @@ def _layout(lines: Sequence[str]) -> _Layout | None:
 
 
 def _holds_tags(cells: Sequence[str]) -> bool:
-    tags = [standard_tag(cell) for cell in cells if cell.lower() not in _HEADINGS]
+    tags = [standard_tag(cell) for cell in cells if not TAG_HEADING.fullmatch(cell)]
     known = [tag for tag in tags if tag != UNKNOWN]
     # A column of type names with no prefix is mostly O too.
     bare = None in known and not any(tag and tag != "O" for tag in known)
@@ -147,10 +131,10 @@ def _sentences(
         cells = line.split(separator)
         if len(cells) == width and simple and cells[last] in known:
             word = cells[token].strip()
-            if word and word != _MARK:
+            if word and word != MARK:
                 rows.append([word, known[cells[last]]])
                 continue
-        if line.strip() and not line.lstrip().startswith(_MARK):
+        if line.strip() and not line.lstrip().startswith(MARK):
             if row := _row(source, layout, line, number, known):
                 rows.append(row)
             continue
@@ -183,7 +167,7 @@ def _row(
         tag = standard_tag(cell) if layout.prefixed or cell in ("O", "") else f"I-{cell}"
         if line.startswith("#") and line.strip() != "#" and (short or tag is None):
             return None
-        if not known and cell.lower() in _HEADINGS:
+        if not known and TAG_HEADING.fullmatch(cell):
             return None
         if tag is None:
             raise source.error(f'"{cell[:60]}" is not a tag. Use O, B-Type or I-Type.', number)

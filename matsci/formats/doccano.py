@@ -91,6 +91,7 @@ def _labels(source: Source, text: str, record: Record, span_key: str) -> Labels:
         entities = [_Entity(*item) for item in js.convert(listed, list[tuple[int, int, str]])]
     elif listed and "start_offset" not in listed[0]:  # As spaCy and many scripts list them.
         found = js.convert(listed, list[SpanRecord])
+        js.check_quoted(text, listed)
         entities = [_Entity(each.start, each.end, each.label, each.id) for each in found]
     else:
         entities = js.convert(listed, list[_Entity])

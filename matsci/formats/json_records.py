@@ -14,7 +14,7 @@ import msgspec
 from matsci.documents import Document, Split
 from matsci.errors import UserError
 from matsci.formats.base import Source
-from matsci.formats.json_stream import Record, records
+from matsci.formats.json_stream import GAP, Record, records
 from matsci.records import check_offsets
 
 T = TypeVar("T")
@@ -28,7 +28,8 @@ _SPLITS: dict[str, Split] = {
 
 
 def is_json(source: Source) -> bool:
-    return bool(_STARTS.match(source.head))
+    gap = GAP.match(source.head)
+    return bool(gap and _STARTS.match(source.head, gap.end()))
 
 
 def has_record(source: Source, fits: Callable[[Record], bool]) -> bool:
@@ -64,7 +65,13 @@ def faults_at(source: Source, line: int) -> Iterator[None]:
     try:
         yield
     except msgspec.ValidationError as error:
-        cause = str(error).replace("`", '"').replace("$.", "").replace(" - at", " at")
+        cause = (
+            str(error)
+            .replace("`", '"')
+            .replace("$.", "")
+            .replace("$[", "[")
+            .replace(" - at", " at")
+        )
         raise source.error(f"{cause[0].lower()}{cause[1:]}. Correct it.", line) from None
     except UserError as error:
         if str(error).startswith(f"{source.name} line "):
@@ -87,6 +94,19 @@ def merge_annotators(documents: Iterable[Document]) -> Iterator[Document]:
 def convert(value: object, shape: type[T]) -> T:
     """Checked values. Numbers may be quoted, as they are after a pass through a spreadsheet."""
     return msgspec.convert(value, shape, strict=False)
+
+
+def check_quoted(text: str, spans: Iterable[Record]) -> None:
+    """Where well-formed spans repeat their words as "text", the offsets must cover those."""
+    for span in spans:
+        words = span.get("text")
+        if isinstance(words, str) and not span.get("fragments"):
+            covered = text[int(span["start"]) : int(span["end"])]
+            if covered.split() != words.split():
+                raise UserError(
+                    f'a span covers "{covered[:80]}" but says "{words[:80]}". '
+                    "Offsets must count code points. Was the text edited after labelling?"
+                )
 
 
 def text_of(source: Source, record: Mapping[str, Any], *keys: str) -> tuple[str, str]:

@@ -12,7 +12,8 @@ from matsci.limits import MAX_RECORD_CHARS
 
 Record = dict[str, Any]
 
-_VALUE_START = re.compile(r"[^\s,\ufeff]")
+GAP = re.compile(r"(?:[\s,\ufeff]+|(?://|#|```).*)*+")
+"""What may stand between records: commas, comments, and the fence of a pasted code block."""
 # An escaped backslash, a surrogate pair, or else (captured) what no database can store.
 _ESCAPES = re.compile(r"(?i)\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..|\\u0000)")
 _SUSPECT = re.compile(r"\\u(?:[dD][89a-fA-F]|0000)")
@@ -50,13 +51,12 @@ class _Window:
 
     def peek(self) -> str:
         """Move to the next value or bracket, and give its first character."""
-        while not (start := _VALUE_START.search(self._text, self.position)):
-            self.position = len(self._text)
+        while (gap := GAP.match(self._text, self.position)) and gap.end() == len(self._text):
             if not self._widen():
                 return ""
-        self.position = start.start()
+        self.position = gap.end() if gap else self.position
         self._count_lines()
-        return start[0]
+        return self._text[self.position]
 
     def decode(self) -> object:
         while True:
@@ -98,4 +98,4 @@ class _Window:
         if self._text.startswith("\n", self.position + 1):
             line += self._text.count("\n", self.position, error.pos)
         cause = f"this is not valid JSON ({error.msg.removesuffix(' at').lower()})."
-        return self._source.error(f"{cause} Is the file cut short?", line)
+        return self._source.error(f"{cause} Correct it. Is the file cut short?", line)

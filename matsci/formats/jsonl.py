@@ -34,15 +34,16 @@ class _Line(_Labelling):
 
 
 _KEYS = ("id", "split", *_Line.__struct_fields__)
+_SUFFIXES = (".jsonl", ".ndjson")
 _FOREIGN_LABELS = frozenset(("annotations", "entities", "ents", "label", "labels", "ner"))
 
 
 def recognises(source: Source) -> bool:
     if not js.is_json(source):
-        return False
+        return bool(source.head) and source.path.suffix.lower() in _SUFFIXES
     # JSON that holds no text at all is some program's settings, unless it is broken or named so.
     return (
-        source.path.suffix.lower() in (".jsonl", ".ndjson")
+        source.path.suffix.lower() in _SUFFIXES
         or "text" in source.columns
         or js.has_record(source, lambda record: "text" in record or "abstract" in record)
         or not js.has_record(source, lambda record: True)
@@ -53,6 +54,7 @@ def read(source: Source) -> Iterator[Document]:
     def document(record: Record, line: int) -> Document:
         key, text = js.text_of(source, record, "text", "abstract")
         found = js.convert(record, _Line)
+        js.check_quoted(text, record.get("spans") or ())
         annotations = [_annotation(labelling) for labelling in (found, *found.other_labels)]
         meta = js.meta_of(record, (key, *_KEYS))
         for name in _FOREIGN_LABELS.intersection(meta):

@@ -42,6 +42,6 @@ class TypeNames(dict[str, str]):
         while written in self.values():
             written += "_"
         if written != name:
-            self._notes[f'name changed to suit the format: "{name}" is "{written}"'] = 1
+            self._notes[f'names changed to suit the format: "{name}" is "{written}"'] = 1
         self[name] = written
         return written

@@ -17,7 +17,8 @@ _MARKUP = re.compile(r'<[?!]|<[\w:]+ [\w:]+=|<(\w+)>\s*<|\{\\rtf|%!PS|\[?\s*\{\s
 
 
 def recognises(source: Source) -> bool:
-    return bool(source.head) and not _MARKUP.match(source.head)
+    is_data = _MARKUP.match(source.head) or source.path.suffix.lower() == ".json"
+    return bool(source.head) and not is_data
 
 
 def read(source: Source) -> Iterator[Document]:

@@ -5,8 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from matsci.annotations import Range, Span
 
-# A line break ends a sentence, unless the line was plainly wrapped in mid-sentence.
-_PARAGRAPH = re.compile(r"\S(?:[^\n]+|\n(?=[ \t]*[a-z]{2})|(?<=[,;])\n|(?<=[,;]\r)\n)*")
+_LINE_BREAK = re.compile(r"(?:\r\n?|\n)\s*")
+_OPEN_END = re.compile(
+    r"(?:[,;(]|\b(?:a|an|the|of|at|in|on|to|by|for|from|with|into|under|and|or|as|was|were|is|are))"
+    r"[ \t]*$"
+)
+_FULL_STOP = re.compile(r"[.!?][ \t]*$")
+_LOWER_CASE = re.compile(r"[a-z]{2}|°")
 _CONTINUES = re.compile(r"\s*(?:[%,;:.)\]}]|(?!pH|[a-z]-)[a-z])")
 _ABBREVIATION = re.compile(
     r"\b(?:[Ff]igs?|[Ee]qn?s?|[Rr]efs?|Nos?|ca|cf|vs|approx|e\.g|i\.e"
@@ -26,9 +31,9 @@ _ENDS = (
 def split_sentences(text: str) -> list[Range]:
     """The sentences of a text, without the white space around them."""
     return [
-        trim(text, paragraph.start() + start, paragraph.start() + end)
-        for paragraph in _PARAGRAPH.finditer(text)
-        for start, end in _split_paragraph(paragraph.group().rstrip())
+        trim(text, first + start, first + end)
+        for first, last in _paragraphs(text)
+        for start, end in _split_paragraph(text[first:last].rstrip())
     ]
 
 
@@ -53,6 +58,23 @@ def keep_spans_whole(sentences: Sequence[Range], spans: Iterable[Span]) -> list[
 def trim(text: str, start: int, end: int) -> Range:
     piece = text[start:end]
     return start + len(piece) - len(piece.lstrip()), start + len(piece.rstrip())
+
+
+def _paragraphs(text: str) -> Iterator[Range]:
+    """A line break ends a paragraph, unless the line was plainly wrapped in mid-sentence."""
+    start = len(text) - len(text.lstrip())
+    for gap in _LINE_BREAK.finditer(text, start):
+        before = max(gap.start() - 20, start), gap.start()
+        wrapped = len(gap[0].strip(" \t").splitlines()) == 1 and (
+            _OPEN_END.search(text, *before)
+            or _ABBREVIATION.search(text, *before)
+            or (_LOWER_CASE.match(text, gap.end()) and not _FULL_STOP.search(text, *before))
+        )
+        if not wrapped:
+            yield start, gap.start()
+            start = gap.end()
+    if start < len(text):
+        yield start, len(text)
 
 
 def _split_paragraph(text: str) -> Iterator[Range]:

@@ -4,6 +4,7 @@ import pytest
 
 from db.gold import Selection
 from db.requests import Export, Ingest
+from matsci.errors import UserError
 from matsci.formats.writing import WRITERS
 from tests.labelled import read, relations_of, spans_of
 from tests.projects import add, document, save, sentences
@@ -62,7 +63,7 @@ def test_only_checked_labels_go_out_unless_asked(project, export):
     add(project, [document("guess", TEXT, SPANS)], mode="suggestions")
     found, notes = export()
     assert [each.name for each in found] == ["gold"]
-    assert notes == {"documents left out: they have none of the labels asked for": 2}
+    assert notes == {"documents left out, with none of the labels asked for": 2}
     assert spans_of(export(include_unlabelled=True)[0]) == SPANS[:1]
     _, guess = export(statuses=("checked", "suggested"))[0]
     assert guess.annotations[0].suggested
@@ -93,3 +94,8 @@ def test_annotators_who_differ_stay_apart(project, export):
     (apart,), _ = export(statuses=("conflict",))
     counts = [(each.annotator, len(each.labels.spans)) for each in apart.annotations]
     assert counts == [("first", 1), ("second", 0)]
+
+
+def test_an_export_never_replaces_the_database(project):
+    with pytest.raises(UserError, match="database"):
+        run_now(project, Export("jsonl", str(project.database), overwrite=True))

@@ -134,7 +134,7 @@ def test_undo_takes_out_documents_labels_and_types(bare):
 def test_undo_keeps_what_a_curator_has_labelled_since(bare):
     add(bare, [document("a", TEXT), document("b", "Urea.", [("Urea", "Material")])])
     save(bare, sentences(bare)[0], SPANS[:1])
-    assert undo_last(bare)["documents kept, because they have been labelled since"] == 1
+    assert undo_last(bare)["documents kept for the labels given since"] == 1
     assert [each.name for each in stored(bare)] == ["a"]
     assert spans_of(stored(bare)) == SPANS[:1]
 

@@ -55,6 +55,7 @@ class _Task(msgspec.Struct):
 
 
 _RELATION = re.compile(r'"type"\s*:\s*"relation"')
+_OWN_KEYS = ("name", "id", "split", "relations_checked")
 _MINIMAL_KEYS = ("id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time")
 
 
@@ -83,7 +84,7 @@ def read(source: Source) -> Iterator[Document]:
             ),
             text,
             tuple(annotations),
-            js.meta_of(task.data, (key, "name", "id", "split", "relations_checked")),
+            js.meta_of(task.data, (key, *_OWN_KEYS)),
             js.split_of(task.data.get("split")),
         )
 
@@ -113,8 +114,8 @@ def _from_minimal(record: Record) -> Record:
 
 def _text_keys(data: Record) -> list[str]:
     """A project names its own field. Short of "text", it is the one with the longest string."""
-    strings = [key for key, value in data.items() if isinstance(value, str)]
-    return ["text", *sorted(strings, key=lambda key: -len(data[key]))]
+    strings = [key for key in data if isinstance(data[key], str) and key not in _OWN_KEYS]
+    return ["text"] if "text" in data else ["text", *sorted(strings, key=lambda k: -len(data[k]))]
 
 
 def _submitted(source: Source, task: _Task) -> Iterator[tuple[_Annotation, bool]]:

@@ -11,6 +11,7 @@ from matsci.formats.base import Source
 from matsci.formats.webanno.escapes import unescape
 from matsci.formats.webanno.rows import Layer, Row, Table, parse
 
+_FORMAT = "#FORMAT=WebAnno TSV 3"
 # Layers of grammar tag every token, and are not what a curator means by spans and relations.
 _GRAMMAR = re.compile(r"de\.tudarmstadt\.ukp\.dkpro\.core\.api\.(lexmorph|segmentation|syntax)\.")
 _VALUE = re.compile(r"(?:\\.|[^|\\])+")
@@ -22,12 +23,12 @@ _Place = tuple[str, str, str]
 
 
 def recognises(source: Source) -> bool:
-    return source.head.startswith("#FORMAT=WebAnno TSV 3")
+    return _FORMAT in source.head[:200]
 
 
 def read(source: Source) -> Iterator[Document]:
-    if not recognises(source):
-        raise source.error('it does not start with "#FORMAT=WebAnno TSV 3". Export it as TSV 3.', 1)
+    if not source.head.startswith(_FORMAT):
+        raise source.error(f'it does not start with "{_FORMAT}". Export it as TSV 3.', 1)
     table = parse(source)
     layers = []
     for layer in table.layers:

@@ -28,11 +28,15 @@ def rows(tags=IOB2, row="{word}\t{tag}\n"):
         rows().encode("utf-16"),
         rows().encode("cp1252"),
         "token\ttag\n" + rows(),
+        "Batch 4\n\nTag;Word\n" + rows(row="{tag};{word}\n") + ";\n",
+        "Sentence #,Word,POS,Tag\n" + rows(row="1,{word},NN,{tag}\n"),
+        rows(row="{word},{tag}\n"),
+        rows(row='"{word}"\t"{tag}"\n'),
         "# source = notebook 4\n" + rows() + "\n\n\n",
     ],
     ids=[
         *("iob2", "iob1", "bioes", "bilou", "four columns", "numbered", "one line"),
-        *("utf-16", "windows", "header", "comment"),
+        *("utf-16", "windows", "header", "title", "sentence ids", "commas", "quoted", "comment"),
     ],
 )
 def test_every_dialect_gives_the_same_spans(tmp_path, content):
@@ -54,6 +58,11 @@ def test_every_dialect_gives_the_same_spans(tmp_path, content):
 def test_marks_part_the_documents(tmp_path, first, second, sentences):
     content = f"{first}{rows()}\n{rows()}\n{second}{rows()}"
     assert [len(d.sentences) for d in read(save(tmp_path / "a.conll", content))] == sentences
+
+
+def test_a_table_has_sentence_ids_and_tokens_that_are_separators_or_quotes(tmp_path):
+    table = 'sentence,word,tag\n1,",",O\n,,,O\n,",O\n2,urea,B-Mat\n'
+    assert [each.text for each in read(save(tmp_path / "a.csv", table))] == [', , "', "urea"]
 
 
 def test_blemishes_are_reported_and_a_missing_tag_is_unknown(tmp_path):

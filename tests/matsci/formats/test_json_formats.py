@@ -18,10 +18,11 @@ GOOD = {"text": "ZnO was dried at 80 °C", "spans": [{"start": 0, "end": 3, "lab
         json.dumps([GOOD, GOOD]),
         json.dumps([GOOD, GOOD], indent=2),
         f"\ufeff{json.dumps(GOOD)}\r\n\r\n{json.dumps(GOOD)}",
+        f"```json\n// two records\n{json.dumps([GOOD, GOOD])}\n```",
         json.dumps([GOOD, GOOD], ensure_ascii=False).encode("cp1252"),
         json.dumps([GOOD, GOOD], ensure_ascii=False).encode("utf-16"),
     ],
-    ids=["lines", "list", "indented", "mark and blank line", "windows", "utf-16"],
+    ids=["lines", "list", "indented", "mark and blank line", "pasted", "windows", "utf-16"],
 )
 def test_records_are_read_however_they_were_saved(tmp_path, content):
     documents = read(save(tmp_path / "a.json", content))
@@ -47,6 +48,7 @@ def test_no_spans_key_is_unlabelled_and_an_empty_list_is_checked(tmp_path):
         ('{"text": "ab", "spans": [{"start": 0, "end": 3, "label": "X"}]}', "does not fit"),
         ('{"text": "ab", "spans": [{"start": 0, "label": "X"}]}', '"end"'),
         ('{"text": "a", "spans": [], "relations": [{"head": 1, "tail": 2, "label": "X"}]}', "id"),
+        ('{"text": "ab", "spans": [{"start": 0, "end": 1, "label": "X", "text": "b"}]}', "says"),
         ('{"text": "ab", "split": "later"}', "is not a split"),
         ('{"spans": []}', 'no "text"'),
         ('{"text": "ab', "not valid JSON"),

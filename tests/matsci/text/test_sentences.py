@@ -22,6 +22,7 @@ def sentences(text):
         "The solid (m.p. 120 °C, approx. 2 g) took 2 equiv. LiOH.",
         "Cells of E. coli grew on it.",
         "The powder was ground\nand then pressed.",
+        "It was held at\r\n800 °C in\r\nAr, as Fig.\r\n2 shows.",
     ],
 )
 def test_a_stop_inside_a_sentence_does_not_end_it(sentence):
@@ -51,6 +52,13 @@ def test_sentences_end_where_a_chemist_ends_them(first, second):
 
 def test_a_heading_is_its_own_sentence():
     assert sentences(" Methods\r\n\r\nZnO was dried. \n") == ["Methods", "ZnO was dried."]
+
+
+def test_lines_in_lower_case_stay_apart():
+    assert sentences("the gel aged .\nthe film cracked .") == [
+        "the gel aged .",
+        "the film cracked .",
+    ]
 
 
 def test_no_boundary_cuts_a_span():
