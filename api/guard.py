@@ -10,6 +10,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from streamlit.proto.AuthRedirect_pb2 import AuthRedirect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from api import signin
@@ -76,7 +77,7 @@ class Guard:
         rest = [pair for pair in request.query_params.multi_items() if pair[0] != "token"]
         here = quote(path) + (f"?{urlencode(rest)}" if rest else "")
         if link := request.query_params.get("token"):
-            kinds = ("link", "session")
+            kinds: tuple[accounts.TokenKind, ...] = ("link", "session")
             if holder := await run_in_threadpool(accounts.holder_of, project, link, kinds):
                 return await signin.signed_in(request, holder, here)
         if request.state.curator or path in _PUBLIC:
@@ -109,7 +110,7 @@ class Guard:
                     if arrived and coming.result()["type"] != "websocket.receive":
                         return coming.result()
                     if await self._holder(request) != request.state.curator:
-                        leave = ForwardMsg(auth_redirect={"url": "/login"})
+                        leave = ForwardMsg(auth_redirect=AuthRedirect(url="/login"))
                         await send({"type": "websocket.send", "bytes": leave.SerializeToString()})
                         return await _close(send, 1008)
                     if arrived:

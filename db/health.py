@@ -37,5 +37,5 @@ def _contradictions(connection: Connection) -> Iterator[str]:
         yield f"{lost:,} sentences have lost the revision that holds their labels"
     counted = connection.execute(select(_s.state, func.count()).group_by(_s.state))
     tallied = connection.execute(select(_t.state, func.sum(_t.sentences)).group_by(_t.state))
-    if Counter(dict(counted.tuples().all())) != Counter(dict(tallied.tuples().all())):
+    if Counter(dict(counted.all())) != Counter(dict(tallied.all())):
         yield "the running counts of sentences differ from the sentences stored"

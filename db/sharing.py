@@ -1,6 +1,6 @@
 """Folders that travel through the database, because machines that share it share no disk.
 
-A lot is one model, encoder, upload or export, and never changes. With SQLite there is nothing to carry.
+A lot is one model, encoder, upload or export, and never changes. SQLite needs none of this.
 """
 
 import secrets

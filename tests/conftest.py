@@ -1,4 +1,5 @@
 import os
+import secrets
 import shutil
 
 os.environ["OMP_NUM_THREADS"] = "1"
@@ -6,11 +7,13 @@ os.environ["HF_HUB_OFFLINE"] = "1"
 
 import pytest
 
+from db import postgres
 from db.opening import create_project
 from matsci.schemas import load_schema
 from tests.serving import Server
 from tests.tiny import make_encoder
 
+_POSTGRES = os.environ.get("MATSCI_TEST_DATABASE")
 _QUIET_CHROMIUM = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
 
 
@@ -20,9 +23,32 @@ def encoder(tmp_path_factory):
 
 
 @pytest.fixture
-def project(tmp_path):
-    """An empty project with the synthesis schema, and no encoder."""
-    created = create_project(tmp_path / "project", load_schema("synthesis"))
+def database():
+    """The URL of an empty database, on the PostgreSQL server that the environment names."""
+    if not _POSTGRES:
+        pytest.skip("Set MATSCI_TEST_DATABASE to the URL of a PostgreSQL server to test on it.")
+    server, name = postgres.parse(_POSTGRES), f"matsci_test_{secrets.token_hex(6)}"
+    engine = postgres.engine(server)
+    with engine.connect() as connection:
+        connection.exec_driver_sql(f"CREATE DATABASE {name} TEMPLATE template0 ENCODING UTF8")
+        yield server.set(database=name)
+        connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
+    engine.dispose()
+
+
+@pytest.fixture
+def project(tmp_path, request):
+    """An empty project with the synthesis schema and no encoder, in PostgreSQL if there is one."""
+    url = request.getfixturevalue("database") if _POSTGRES else None
+    created = create_project(tmp_path / "project", load_schema("synthesis"), url=url)
+    yield created
+    created.close()
+
+
+@pytest.fixture
+def local(tmp_path):
+    """The same, but always in SQLite."""
+    created = create_project(tmp_path / "local", load_schema("synthesis"))
     yield created
     created.close()
 
@@ -32,8 +58,8 @@ def serve():
     """Starts `matsci serve` on a project, and stops it after the test."""
     servers = []
 
-    def start(project, worker=False):
-        servers.append(Server(project.folder, worker))
+    def start(project, worker=False, **more):
+        servers.append(Server(project.folder, worker, **more))
         return servers[-1].start()
 
     yield start

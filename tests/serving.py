@@ -13,10 +13,10 @@ MATSCI = [sys.executable, "-m", "matsci.launcher"]
 class Server:
     """`link` signs the owner in. A restart keeps the port, and browsers stay signed in."""
 
-    def __init__(self, folder, worker=False, options=()):
+    def __init__(self, folder, worker=False, options=(), port=0):
         self._command = [*MATSCI, "serve", str(folder), "--no-browser", *options]
         self._command += [] if worker else ["--no-worker"]
-        self.port = 0
+        self.port = port
 
     def start(self):
         command = [*self._command, "--port", str(self.port)]
@@ -54,3 +54,13 @@ def wait_for(condition, seconds=120):
         assert time.monotonic() < deadline, "The condition never came true."
         time.sleep(0.1)
     return value
+
+
+def finished(client, queued):
+    """The job that a request queued, once it has succeeded."""
+    assert queued.status_code == 202, queued.text
+    url = queued.json()["url"]
+    wait_for(lambda: client.get(url).json()["status"] not in ("queued", "running"))
+    job = client.get(url).json()
+    assert job["status"] == "done", job["error"]
+    return job

@@ -51,7 +51,8 @@ def work(folder: Path, leave: Collection[str] = ()) -> None:
 
 def work_once(project: Project, watch: runner.Progress) -> list[Job]:
     """Do everything that is due, in this process, and return the jobs as they ended."""
-    started, ended = time.time(), []
+    started = time.time()
+    ended: list[Job] = []
     while True:
         schedule.enqueue_due(project, started)
         waiting = jobs.active(project)
