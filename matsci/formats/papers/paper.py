@@ -13,7 +13,8 @@ Kind = Literal["title", "abstract", "body", "caption"]
 
 MAX_HEADING_CHARACTERS = 200
 SECTION_NUMBER = re.compile(
-    r"(?:■ ?|(\d{1,2}(?:\.\d{1,2})*)(?:\. ?(?!\d)| \| | (?![a-z]))|(?:[IVX]+|[A-H])\. (?![a-z]))"
+    r"[■’\ufffd] ?|(\d{1,2}(?:\.\d{1,2})*)(?:\. ?(?!\d)| \| | (?![a-z]))"
+    r"|(?:[IVX]+|[A-H])\. (?![a-z])"
 )
 FIGURE_NAME = (
     r"(?:Supplementary |Extended Data )?(?i:fig(?:ure)?|table|scheme|chart)\.? ?"
@@ -43,7 +44,8 @@ def heading_words(text: str) -> str:
 
 
 def is_usual_heading(text: str) -> bool:
-    return not text[:1].islower() and bool(_USUAL_HEADINGS.fullmatch(heading_words(text)))
+    """A lower-case word is the end of a sentence, unless it is spaced out: "a b s t r a c t"."""
+    return not re.match("[a-z]{2}", text) and bool(_USUAL_HEADINGS.fullmatch(heading_words(text)))
 
 
 def without_marks(title: str) -> str:
@@ -94,7 +96,7 @@ class Paper:
             return  # "Methods" within a structured abstract.
         self._headings = [heading for heading in outer if heading[0] < level]
         if words := heading_words(text):
-            self._headings.append((level, words.capitalize() if is_usual_heading(words) else words))
+            self._headings.append((level, words.capitalize() if is_usual_heading(text) else words))
         if self.in_references:
             self.note_references()
 

@@ -41,7 +41,7 @@ _TAG = re.compile(
 )
 # After punctuation, a formula, a year or a word that is no unit, a raised number is no power.
 _TAKES_NO_POWER = re.compile(
-    r"(?:[.,;:%”\"]|°C|[A-Za-z)]\d+|pH \d+|\b(?:19|20)\d\d"
+    r"(?:[.,;:%”\"]|°C|[A-Za-z)]\d+|[a-z]{4}\)|pH \d+|\b(?:19|20)\d\d"
     r"|[a-zA-Z]{4}(?<![cmnk]m)(?<!inch)(?<!meter)(?<!metre))$"
 )
 _CONTEXT = 24

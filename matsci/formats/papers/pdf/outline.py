@@ -9,7 +9,7 @@ from matsci.formats.papers.pdf.front import is_imprint
 from matsci.formats.papers.pdf.headings import RUN_IN, Headings, run_in_heading
 from matsci.formats.papers.pdf.hyphens import Hyphens
 from matsci.formats.papers.pdf.paragraphs import Paragraph, lower_case_share, runs_on, split, whole
-from matsci.formats.papers.pdf.sorting import Body, is_reference_list
+from matsci.formats.papers.pdf.sorting import Body, is_beyond_references, is_reference_list
 
 _ABSTRACT = re.compile(r"(?:Abstract|ABSTRACT|CONSPECTUS)(?: ?[.:—–]| (?=[A-Z])) ?")
 _KEYWORDS = re.compile(r"(?i:key ?words|index terms|PACS)\b")
@@ -32,6 +32,9 @@ class Outline:
     def add_text(self, block: Block) -> None:
         if self._is_reference(block):
             return
+        if self._paper.in_references and is_beyond_references(block, self._body):
+            self.finish()
+            self._paper.heading("")
         for paragraph in split(block):
             if self._open and self._goes_on(self._open, paragraph):
                 self._open.parts += paragraph.parts

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import takewhile
 
-from matsci.formats.papers.paper import CAPTION, is_references, is_usual_heading
+from matsci.formats.papers.paper import CAPTION, heading_words, is_references, is_usual_heading
 from matsci.formats.papers.pdf.blocks import Block, overlap, same_size
 from matsci.formats.papers.pdf.lines import Line
 from matsci.formats.papers.pdf.paragraphs import lower_case_share
@@ -73,6 +73,13 @@ def is_reference_list(block: Block) -> bool:
     return is_dense and (entries > 1 or lower_case_share([text]) < 0.75)
 
 
+def is_beyond_references(block: Block, body: Body) -> bool:
+    """Whether text under "References" is too long, and too bare of years, to be an entry."""
+    is_body = same_size(body.size, block.size) and _is_long_text(block) and len(block.text) > 300
+    has_few_years = len(_YEAR.findall(block.text)) * 1000 < len(block.text)
+    return is_body and has_few_years and lower_case_share([block.text]) > 0.75
+
+
 def running_text(page: list[Block], body: Body) -> list[Block]:
     """The blocks of prose and their headings, without labels in figures, cells and equations."""
     pieces = [block for block in page if not has_prose(block)]
@@ -83,7 +90,9 @@ def running_text(page: list[Block], body: Body) -> list[Block]:
     # From the foot up, since a heading may stand on another heading.
     for block in sorted(set(page) - set(kept), key=lambda block: (-block.top, block.left)):
         is_heading = is_usual_heading(block.text) or _may_be_heading(block, kept, body)
-        if is_heading and not _is_in_row(block, pieces, body):
+        # A table's column may be headed "References". The abstract may stand beside the history.
+        is_abstract = heading_words(block.text).lower() == "abstract"
+        if is_abstract or (is_heading and not _is_in_row(block, pieces, body)):
             kept.append(block)
     return kept
 

@@ -111,6 +111,38 @@ def test_a_paper_in_two_columns_reads_as_it_is_printed(tmp_path, across):
     assert "pellets are sintered." in document.text
 
 
+def test_a_first_page_with_the_history_beside_the_abstract(tmp_path):
+    history = "Article history:\nReceived 2 May 2018\nAvailable online 3 January 2019"
+    page = [
+        line(220, 70, "Contents lists available at the publisher", 8, "sans"),
+        line(230, 95, "Oxide Ceramics", 14),
+        line(40, 170, "Dense garnet ceramics from a simple route", 13.4),
+        line(40, 195, "First Author^{a,*}, Second Author^{b}", 10.5),
+        line(
+            40, 210, "^{a} Key Laboratory of Oxides, Some University, Town, Country", 6.4, "italic"
+        ),
+        line(40, 250, "a r t i c l e i n f o", 9),
+        *column(40, 270, history, 8.5, size=6.4, font="italic"),
+        *column(40, 310, "Keywords:\nSolid electrolyte\nSintering of thin discs", 8.5, size=6.4),
+        line(200, 250, "a b s t r a c t", 9),
+        *column(200, 270, PROSE, 9.5, size=7.2),
+        line(260, 298.5, "© 2018 A Publisher Ltd. All rights reserved.", 7.2),
+        line(40, 370, "1. Introduction", 8, "bold"),
+        *column(40, 390, PROSE + "All of the discs that came out of the furnace in", 10.5, size=8),
+        line(40, 700, "* Corresponding author. Tel.: +00 000 0000.", 6.4),
+        line(40, 760, "https://doi.org/10.1000/x1", 6.4),
+        *column(300, 370, "one piece were polished on both of their faces." + PROSE, 10.5, size=8),
+    ]
+    document = paper(tmp_path, "paper.pdf", pdf(page))
+    title = "Dense garnet ceramics from a simple route"
+    assert document.meta == {"title": title, "doi": "10.1000/x1", "year": 2019}
+    middle = "All of the discs that came out of the furnace in one piece were polished on both of"
+    assert sections(document)[1:] == [
+        ("abstract", "Abstract", JOINED),
+        ("body", "Introduction", f"{JOINED} {middle} their faces. {JOINED}"),
+    ]
+
+
 def test_what_is_left_out_is_reported(tmp_path):
     notes = read(tmp_path, "garnet.pdf", article()).notes
     assert notes["reference lists left out"] == 1
@@ -138,6 +170,12 @@ def test_methods_after_the_references_are_kept(tmp_path):
     ]
     document = paper(tmp_path, "paper.pdf", pdf(page))
     assert sections(document)[1:] == [("body", "Methods / Ball milling", JOINED)]
+
+
+def test_text_that_follows_the_references_with_no_heading_is_kept(tmp_path):
+    page = [line(50, 260, "References", font="bold"), *column(50, 275, REFERENCES)]
+    page += column(50, 200, PROSE) + column(50, 350, PROSE.strip() + PROSE)
+    assert text_of(tmp_path, page) == f"{JOINED}\n\n{JOINED} {JOINED}"
 
 
 def test_a_double_spaced_manuscript_loses_its_line_numbers(tmp_path):

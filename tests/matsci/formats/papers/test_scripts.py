@@ -17,6 +17,7 @@ from matsci.formats.papers.scripts import Run, render, tagged_runs
         ("800 <sup>o</sup>C on the 2<sup>nd</sup> day", "800 °C on the 2nd day"),
         ("at pH 7<sup>12</sup>.", "at pH 7 [12]."),
         ("in TiO<sub>2</sub><sup>3</sup>, too", "in TiO2 [3], too"),
+        ("(thin films)<sup>3</sup> at (m/s)<sup>2</sup>", "(thin films) [3] at (m/s)²"),
         ("since 2019<sup>3</sup>", "since 2019 [3]"),
         ("at 80 °C<sup>4</sup>", "at 80 °C [4]"),
         ("is stable.<sup>1,4–6</sup> It", "is stable [1,4–6]. It"),
