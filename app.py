@@ -1,8 +1,10 @@
 """The web app: navigation, routes and middleware. `matsci serve` starts it."""
 
 from collections import defaultdict
+from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
-from types import ModuleType
+from typing import Any
 
 import streamlit as st
 from starlette.middleware import Middleware
@@ -13,44 +15,45 @@ from api.guard import Guard
 from api.static import EditorFiles
 from db.accounts import Role
 from db.opening import served_project
-from pages import (
-    account,
-    backups,
-    corpus,
-    export,
-    importing,
-    label,
-    messages,
-    models,
-    people,
-    schema,
-    settings,
-    visit,
-)
+from pages import messages, visit
 
 # Each page's menu, module, title, address and the least role that may open it.
-PAGES: list[tuple[str, ModuleType, str, str, Role]] = [
-    ("", label, "Label", "label", "curator"),
-    ("", corpus, "Corpus", "corpus", "curator"),
-    ("", importing, "Import", "import", "admin"),
-    ("", models, "Models", "models", "curator"),
-    ("", export, "Export", "export", "reviewer"),
-    ("Project", schema, "Schema", "schema", "curator"),
-    ("Project", settings, "Settings", "settings", "admin"),
-    ("Project", people, "People", "people", "admin"),
-    ("Project", backups, "Backups", "backups", "admin"),
-    ("Project", account, "Account", "account", "curator"),
+PAGES: list[tuple[str, str, str, str, Role]] = [
+    ("", "label", "Label", "label", "curator"),
+    ("", "corpus", "Corpus", "corpus", "curator"),
+    ("", "search", "Search", "search", "curator"),
+    ("", "importing", "Import", "import", "admin"),
+    ("", "models", "Models", "models", "curator"),
+    ("", "export", "Export", "export", "reviewer"),
+    ("Quality", "dashboard", "Dashboard", "dashboard", "curator"),
+    ("Quality", "review", "Review", "review", "reviewer"),
+    ("Quality", "agreement", "Agreement", "agreement", "reviewer"),
+    ("Quality", "suspects", "Suspects", "suspects", "reviewer"),
+    ("Quality", "fixes", "Fix everywhere", "fix", "reviewer"),
+    ("Quality", "history", "History", "history", "curator"),
+    ("Quality", "versions", "Versions", "versions", "reviewer"),
+    ("Project", "schema", "Schema", "schema", "curator"),
+    ("Project", "settings", "Settings", "settings", "admin"),
+    ("Project", "people", "People", "people", "admin"),
+    ("Project", "backups", "Backups", "backups", "admin"),
+    ("Project", "account", "Account", "account", "curator"),
 ]
+
+
+def _renderer(module: str) -> Callable[[], None]:
+    # A page loads when it is first opened, so the editor never waits for the others' libraries.
+    return lambda: import_module(f"pages.{module}").render()
 
 
 def main() -> None:
     st.set_page_config(page_title="MatSci Curator", layout="wide")
     st.html(Path(visit.__file__).with_name("style.css"))
     curator = visit.begin()
-    pages, menus = {}, defaultdict(list)
+    pages: dict[str, Any] = {}
+    menus = defaultdict(list)
     for menu, module, title, address, role in PAGES:
         if curator.may(role):
-            page = st.Page(module.render, title=title, url_path=address, default=module is label)
+            page = st.Page(_renderer(module), title=title, url_path=address, default=not pages)
             pages[address] = page
             menus[menu].append(page)
     visit.offer(pages)

@@ -5,7 +5,19 @@ import sys
 import typer
 from sqlalchemy.exc import OperationalError
 
-from cli import compare, data, modelling, projects, serving, simulate, upkeep, users
+from cli import (
+    checking,
+    compare,
+    data,
+    modelling,
+    projects,
+    publishing,
+    revising,
+    serving,
+    simulate,
+    upkeep,
+    users,
+)
 from matsci.errors import UserError
 
 app = typer.Typer(
@@ -34,6 +46,15 @@ for name, command in {
     "adopt": modelling.adopt,
     "simulate": simulate.simulate,
     "compare": compare.compare,
+    "search": revising.search,
+    "fix": revising.fix,
+    "fixes": revising.list_fixes,
+    "history": revising.show_history,
+    "agreement": checking.agreement,
+    "suspects": checking.suspects,
+    "freeze": publishing.freeze,
+    "versions": publishing.list_versions,
+    "add-text": publishing.add_text,
     "backup": upkeep.backup,
     "restore": upkeep.restore,
     "move": upkeep.move,

@@ -74,9 +74,11 @@ def _show_document(paper: DocumentSummary) -> None:
     shown = sentences[(part - 1) * _SENTENCES : part * _SENTENCES]
     labels = corpus.settled_labels(visit.project(), shown)
     for sentence in shown:
-        text, state, button = st.columns([10, 2, 1], vertical_alignment="center")
+        text, state, buttons = st.columns([9, 2, 2], vertical_alignment="center")
         with text:
             show_spans(sentence.text, labels[sentence.id].spans, sentence.start)
         state.caption(STATES[sentence.state])
-        if button.button("Open", key=f"open:{sentence.id}"):
-            visit.go("label", sentence=sentence.id)
+        with buttons.container(horizontal=True):
+            for title, address in (("Open", "label"), ("History", "history")):
+                if st.button(title, key=f"{address}:{sentence.id}", type="tertiary"):
+                    visit.go(address, sentence=sentence.id)
