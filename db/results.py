@@ -36,7 +36,7 @@ def count(project: Project, wanted: Filter) -> Counter[bool]:
     """How many values match, checked and unchecked."""
     query = select(_q.checked, func.count()).where(*_conditions(wanted)).group_by(_q.checked)
     with project.read() as connection:
-        return Counter({checked: number for checked, number in connection.execute(query)})
+        return Counter(dict(connection.execute(query).all()))
 
 
 def quantity_counts(project: Project, checked: bool | None) -> Counter[str]:

@@ -210,7 +210,7 @@ def _replace(
     documents = tables.documents.c
     # An import may have been undone meanwhile.
     present = select(documents.name, documents.id).where(documents.id.in_(ids))
-    keys = {name: key for name, key in connection.execute(present)}
+    keys = dict(connection.execute(present).all())
     for place, table in enumerate((quantities, span_counts)):
         connection.execute(delete(table).where(table.c.document_id.in_(ids)))
         rows = [

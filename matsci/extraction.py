@@ -98,9 +98,9 @@ class Extractor:
             if not isinstance(text, str):
                 raise UserError(f"Text {name} is {text!r:.40}, not a string.")
             documents.append(with_sentences(Document(str(name), text)))
-        return Extraction(list(tagged(documents, self._labels)), self.schema)
+        return Extraction(list(tagged(documents, self.labels)), self.schema)
 
-    def _labels(self, sentences: Sequence[Sentence]) -> list[Labels]:
+    def labels(self, sentences: Sequence[Sentence]) -> list[Labels]:
         return [each.labels for each in self._model.predict(sentences, self.schema)]
 
 

@@ -112,7 +112,7 @@ def _box(step: Step) -> str:
         if group:
             cells.append((colour, "<BR/>".join(_line(_described(each)) for each in group[:8])))
     rows = "".join(f'<TR><TD BGCOLOR="{colour}">{text}</TD></TR>' for colour, text in cells)
-    return f'<TABLE COLOR="gray60" BORDER="1" CELLBORDER="0" CELLSPACING="0" CELLPADDING="5">{rows}</TABLE>'
+    return f'<TABLE COLOR="gray60" CELLBORDER="0" CELLSPACING="0" CELLPADDING="5">{rows}</TABLE>'
 
 
 def _line(text: str) -> str:

@@ -23,10 +23,13 @@ from matsci.formats import (
     prodigy,
     spreadsheets,
     text,
+    textless,
     webanno,
 )
 from matsci.formats.base import Writer, WriteReport
 from matsci.schema import Schema
+from matsci.values import writers as results
+from matsci.values import writers as results
 
 WRITERS: dict[str, Writer] = {
     writer.name: writer
@@ -42,6 +45,9 @@ WRITERS: dict[str, Writer] = {
         hf.WRITER,
         docbin.WRITER,
         spreadsheets.WRITER,
+        *results.WRITERS,
+        textless.WRITER,
+        *results.WRITERS,
     )
 }
 

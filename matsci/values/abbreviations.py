@@ -74,10 +74,8 @@ def _name_for(short: str, words: list[str]) -> str | None:
         rest = iter(name.lower())
         starts = re.match(rf"(?:[\dN,'′]+-)?{letters[0]}", name, re.IGNORECASE)
         is_whole = name.count("(") == name.count(")") and not _NOT_A_NAME.search(name)
-        if starts and is_whole and short not in name and all(each in rest for each in letters):
-            # "titanium tetra isopropoxide (TTIP)" fits without its first word too.
-            if best is None or (
-                letters[0] == letters[1] and name.endswith(f"{words[-count]} {best}")
-            ):
-                best = name
+        fits = starts and is_whole and short not in name and all(x in rest for x in letters)
+        # "titanium tetra isopropoxide (TTIP)" fits without its first word too.
+        if fits and (best is None or (letters[0] == letters[1] and best == name.partition(" ")[2])):
+            best = name
     return best

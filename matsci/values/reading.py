@@ -162,7 +162,9 @@ def _ends(text: str, between: bool) -> tuple[list[tuple[float, Unit]], str]:
         scale = read_power(bracketed[2]) if bracketed[2] else 1
         return [(number * scale, unit) for number, unit in ends], qualifier
     one, two = _ONE.fullmatch(text), _TWO.fullmatch(text)
-    if one and (not two or (one[2] and read_unit(one[2]))):
+    # "1 cm-2 cm" is a range, and "1 mA cm-2 h" is not.
+    is_range = two and _quantity(two[2]) and _quantity(two[2]) == _quantity(two[5])
+    if one and not is_range and (not two or _quantity(one[2])):
         ends = _numbers(one[1], _unit(one[2]))
         return ends, "range" if len(ends) == 2 else ""
     if two and (two[3] != "and" or between):
@@ -200,6 +202,10 @@ def _numbers(text: str, unit: Unit) -> list[tuple[float, Unit]]:
         raise Unreadable("may be a power of ten")
     is_small = unit.quantity == "specific area" and text.isdigit()
     return [(n, unit) for n in read_number(text, unit.everyday or is_small)]
+
+
+def _quantity(text: str | None) -> str:
+    return unit.quantity if text and (unit := read_unit(text)) else ""
 
 
 def _unit(text: str | None) -> Unit:

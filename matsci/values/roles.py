@@ -54,7 +54,9 @@ def guess(kind: SpanType | RelationType) -> str:
     if name == "property misc":
         return "other"
     words = re.split(" (?:of|for|in) ", name)[0].split()
-    roles = (_SPAN_ROLES.get(word.removesuffix("s")) for word in reversed(words))
+    roles = (
+        _SPAN_ROLES.get(word) or _SPAN_ROLES.get(word.removesuffix("s")) for word in reversed(words)
+    )
     return next(filter(None, roles), "")
 
 

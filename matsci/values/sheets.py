@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from matsci.errors import UserError
-from matsci.formats.spreadsheets import csv_table
+from matsci.formats import spreadsheets
 
 _EXCEL_ROWS = 1_048_575
 _PARQUET_ROWS = 20_000
@@ -29,7 +29,7 @@ def write_sheet(kind: type[Any], rows: Iterable[Any], path: Path, default: str =
 
 
 def _csv(columns: Columns, rows: Iterator[tuple[Any, ...]], path: Path) -> None:
-    with csv_table(path, tuple(columns)) as add:
+    with spreadsheets.csv_table(path, tuple(columns)) as add:
         for row in rows:
             add(*row)
 
