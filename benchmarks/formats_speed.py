@@ -5,17 +5,19 @@ python -m benchmarks.formats_speed --mspt PATH --sizes 25000 100000
 """
 
 import argparse
-import json
 import os
-import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import cycle, islice
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
+
+import psutil
 
 from benchmarks.label_studio import label_studio
 from matsci.annotations import Labels, Relation, Span
@@ -48,6 +50,13 @@ def matsci(*arguments: object) -> Cost:
     return Cost(time.perf_counter() - start, cpu, usage.ru_maxrss / 1024)
 
 
+def asked(server: psutil.Process, request: Callable[..., object], *arguments: object) -> Cost:
+    start, cpu = time.perf_counter(), sum(server.cpu_times()[:2])
+    request(*arguments)
+    cpu = sum(server.cpu_times()[:2]) - cpu
+    return Cost(time.perf_counter() - start, cpu, server.memory_info().rss / 2**20)
+
+
 def labelled_sentences(mspt: Path, count: int) -> Iterator[Document]:
     """MSPT's sentences over and over, each made distinct by a number in front."""
     papers = [with_sentences(each) for file in read_paths([mspt]) for each in file.documents]
@@ -74,30 +83,29 @@ def beside_label_studio(mspt: Path, venv: Path, folder: Path, rounds: int) -> No
     tasks = folder / "tasks.json"
     written = write("labelstudio", labelled_sentences(mspt, 10_000), Schema(), tasks)
     print(f"10,000 sentences, {written.spans:,} spans, {written.relations:,} relations\n")
-    times: dict[str, list[tuple[float, float]]] = {}
+    costs: dict[str, list[tuple[Cost, Cost]]] = defaultdict(list)
     with label_studio(venv) as peer:
+        server = psutil.Process(peer.pid)
         for turn in range(rounds):
-            project, theirs = folder / f"project-{turn}", {}
+            project = folder / f"project-{turn}"
             key = peer.create_project("Speed", tasks.with_suffix(".config.xml").read_text())
-            start = time.perf_counter()
-            assert peer.import_tasks(key, tasks)["annotation_count"] == 10_000
-            theirs["import"] = time.perf_counter() - start
             matsci("init", project)
-            ours = {"import": matsci("import", project, tasks).seconds}
+            theirs = asked(server, peer.import_tasks, key, tasks)
+            costs["import"].append((theirs, matsci("import", project, tasks)))
             for kind, format in (("JSON", "labelstudio"), ("CONLL2003", "conll")):
-                start = time.perf_counter()
-                peer.export(key, kind)
-                theirs[f"export as {format}"] = time.perf_counter() - start
                 output = project / f"out{WRITERS[format].suffix}"
-                cost = matsci("export", project, "--format", format, "-o", output)
-                ours[f"export as {format}"] = cost.seconds
-            assert len(json.loads((project / "out.json").read_bytes())) == 10_000
-            for job, seconds in ours.items():
-                times.setdefault(job, []).append((theirs[job], seconds))
-    print("| job | Label Studio | MatSci Curator | times faster |\n| --- | --- | --- | --- |")
-    for job, pairs in times.items():
-        slow, fast = map(statistics.median, zip(*pairs, strict=True))
-        print(f"| {job} | {slow:.1f} s | {fast:.2f} s | {slow / fast:.1f} |")
+                theirs = asked(server, peer.export, key, kind)
+                ours = matsci("export", project, "--format", format, "-o", output)
+                costs[f"export as {format}"].append((theirs, ours))
+            assert (project / "out.json").read_bytes().count(b'"annotations"') == 10_000
+            summary = peer.client.get(f"/api/projects/{key}/").json()
+            assert summary["total_annotations_number"] == 10_000
+    print("| job | time | Label Studio | MatSci Curator | times faster |")
+    print("| --- | --- | --- | --- | --- |")
+    for job, pairs in costs.items():
+        for name, field in (("wall", "seconds"), ("CPU", "cpu_seconds")):
+            slow, fast = (median(getattr(pair[n], field) for pair in pairs) for n in (0, 1))
+            print(f"| {job} | {name} | {slow:.1f} s | {fast:.2f} s | {slow / fast:.1f} |")
 
 
 def at_sizes(mspt: Path, sizes: list[int], folder: Path) -> None:

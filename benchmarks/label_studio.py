@@ -33,6 +33,7 @@ _START_SECONDS = 600
 class LabelStudio:
     url: str
     client: httpx.Client
+    pid: int
 
     def create_project(self, title: str, config: str, **settings: Any) -> int:
         body = {"title": title, "label_config": config, **settings}
@@ -94,7 +95,7 @@ def label_studio(venv: Path, data: Path | None = None) -> Iterator[LabelStudio]:
             if not client.post("/user/login/", data=form).is_redirect:
                 raise RuntimeError("Label Studio refused the sign-in.")
             client.headers["X-CSRFToken"] = client.cookies["csrftoken"]
-            yield LabelStudio(url, client)
+            yield LabelStudio(url, client, server.pid)
         finally:
             server.terminate()
             server.wait()

@@ -13,6 +13,7 @@ from db import revisions, schemas, settings, tables
 from db.codec import encode
 from db.project import Project, batches, write_batches
 from db.tables import documents, imports, sentences, suggestions
+from db.triage_tables import marks
 from matsci.errors import UserError
 from matsci.formats.base import counted
 from matsci.schema import Schema
@@ -184,9 +185,13 @@ def _keep_worked_on(connection: Connection, row: Row[*tuple[Any, ...]]) -> int:
         .join(tables.revisions)
         .where(_s.import_id == row.id, _r.status != "skipped")
         .where(_r.import_id.is_(None) | (_r.import_id != row.id))
-        .distinct()
     )
-    if kept := connection.scalars(worked_on).all():
+    marked = (
+        select(marks.c.document_id)
+        .join(documents)
+        .where(documents.c.import_id == row.id, ~marks.c.imported, marks.c.label != "")
+    )
+    if kept := connection.scalars(worked_on.union(marked)).all():
         home = _add(connection, f"Kept from {row.name}", row.curator, row.schema_id, "done")
         report = encode(ImportReport(documents=len(kept)))
         connection.execute(update(imports).where(imports.c.id == home).values(report=report))

@@ -1,7 +1,6 @@
 """Writing one import's documents and sentences."""
 
 import random
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -24,7 +23,6 @@ Rows = list[dict[str, Any]]
 # Shuffled documents are dealt in this order, so a small project has something to train on.
 _DEAL: tuple[Split, ...] = (*("train",) * 8, "dev", "test")
 _SENTENCES_PER_BATCH = 2000
-_SECTION_NAMES = {"title": "Title", "abstract": "Abstract", "caption": "Captions"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +98,7 @@ class Intake:
                         "end": end,
                         "text": document.text[start:end],
                         "split": paper["split"],
-                        "section": _section_at(document, start),
+                        "section": document.section_at(start),
                         "state": outcome.state,
                         "gold": outcome.gold.id if outcome.gold else None,
                         "draw": random.random(),
@@ -170,11 +168,3 @@ def _look_up(
 ) -> Iterator[tuple[Any, Any]]:
     for batch in batches(wanted):
         yield from connection.execute(select(key, value).where(key.in_(batch))).all()
-
-
-def _section_at(document: Document, offset: int) -> str:
-    index = bisect_right(document.sections, offset, key=lambda section: section.start) - 1
-    if index < 0 or document.sections[index].end <= offset:
-        return ""
-    section = document.sections[index]
-    return _SECTION_NAMES.get(section.kind, section.title)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from db import corpus, gold, schemas
+from db import corpus, gold, schemas, versions
 from db.project import Project
 from db.requests import Export
 from matsci.documents import Document
@@ -21,14 +21,18 @@ def run(project: Project, request: Export, progress: Progress) -> WriteReport:
         raise UserError(f"{path} is the name of the project's database. Choose another.")
     notes: Counter[str] = Counter()
     total = sum(counts.documents for counts in corpus.by_split(project).values())
+    if request.version:
+        schema, selected = versions.contents(project, request.version, request.selection)
+    else:
+        schema = schemas.load(project).schema
+        selected = gold.documents(project, request.selection, notes)
 
     def documents() -> Iterator[Document]:
-        for done, document in enumerate(gold.documents(project, request.selection, notes)):
+        for done, document in enumerate(selected):
             if done % 200 == 0:
                 progress(min(done / max(total, 1), 1.0), f"Exporting, {done:,} documents so far")
             yield document
 
-    schema = schemas.load(project).schema
     with collector_slowed():
         report = write(request.format, documents(), schema, path, request.overwrite)
     return replace(report, notes=notes + Counter(report.notes))

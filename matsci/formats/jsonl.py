@@ -78,7 +78,7 @@ def read(source: Source) -> Iterator[Document]:
 
 
 def write(documents: Iterable[Document], schema: Schema, path: Path, report: WriteReport) -> None:
-    js.write_lines(path, (_line(document, report) for document in documents))
+    js.write_lines(path, (line_of(document, report) for document in documents))
 
 
 def _annotation(found: _Labelling) -> Annotation | None:
@@ -97,7 +97,7 @@ def _check_ranges(key: str, ranges: Iterable[Range], length: int) -> None:
         raise UserError(f'the ranges in "{key}" must be in order, apart, and inside the text.')
 
 
-def _line(document: Document, report: WriteReport) -> dict[str, Any]:
+def line_of(document: Document, report: WriteReport) -> dict[str, Any]:
     ordered = sorted(document.annotations, key=lambda annotation: annotation.suggested)
     first, *others = [_labelling(annotation, report) for annotation in ordered] or [{}]
     optional = {

@@ -22,8 +22,8 @@ def write(documents: Iterable[Document], schema: Schema, path: Path, report: Wri
     """A row only says what is there, so a partly labelled document needs no cutting."""
     path.mkdir()
     with (
-        _table(path / "spans.csv", (*_SOURCE, *_SPAN, "fragments", *_DETAILS)) as add_span,
-        _table(path / "relations.csv", (*_SOURCE, "label", *_ENDS, *_DETAILS)) as add_relation,
+        csv_table(path / "spans.csv", (*_SOURCE, *_SPAN, "fragments", *_DETAILS)) as add_span,
+        csv_table(path / "relations.csv", (*_SOURCE, "label", *_ENDS, *_DETAILS)) as add_relation,
     ):
         for document in documents:
             report.documents += bool(document.annotations)
@@ -59,7 +59,7 @@ def as_text(cell: object) -> object:
 
 
 @contextmanager
-def _table(path: Path, header: tuple[str, ...]) -> Iterator[Callable[..., object]]:
+def csv_table(path: Path, header: tuple[str, ...]) -> Iterator[Callable[..., object]]:
     # Without the byte-order mark, Excel shows °C as Â°C.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         # Quoting keeps a semicolon from starting a new cell where that is the separator.

@@ -1,7 +1,7 @@
 """Sentence boundaries that suit chemistry, and that never cut a span."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from matsci.annotations import Range, Span
 
@@ -37,8 +37,11 @@ def split_sentences(text: str) -> list[Range]:
     ]
 
 
-def keep_spans_whole(sentences: Sequence[Range], spans: Iterable[Span]) -> list[Range]:
+def keep_spans_whole(sentences: Sequence[Range], spans: Sequence[Span]) -> list[Range]:
     """Join or stretch sentences until each span lies within one."""
+    if len(sentences) == 1:
+        ((start, end),) = sentences
+        return [(min([start, *[s.start for s in spans]]), max([end, *[s.end for s in spans]]))]
     joined: list[Range] = []
     pieces = [(start, end, False) for start, end in sentences]
     pieces += [(span.start, span.end, True) for span in spans]

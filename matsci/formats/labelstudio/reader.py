@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from matsci.annotations import Labels, Relation, Span
+from matsci.annotations import Labels, Range, Relation, Span
 from matsci.documents import Annotation, Document
 from matsci.errors import UserError
 from matsci.formats import json_records as js
@@ -150,15 +150,24 @@ def _labels(
         return None
     if len({result.to_name for result, _ in regions} - {None}) > 1:
         raise UserError("this task has spans in several texts. Export one text at a time.")
-    quotes = [_quote(value, line) for _, value in regions]
+    places = _places(source, text, [value for _, value in regions], line)
     spans: list[Span] = []
     by_id: dict[object, Span] = {}
-    for (result, value), ranges in zip(regions, locate(source, text, quotes), strict=True):
+    for (result, value), (start, end) in zip(regions, places, strict=True):
         for label in value.labels or ():
-            spans.append(Span(*ranges[0], label.strip(), confidence=result.score))
+            spans.append(Span(start, end, label.strip(), confidence=result.score))
             by_id.setdefault(result.id, spans[-1])
     relations = _relations(source, links, by_id)
     return Labels(tuple(spans), tuple(relations) if linked or relations else None)
+
+
+def _places(source: Source, text: str, values: list[_Value], line: int) -> list[Range]:
+    if all(
+        type(each.start) is type(each.end) is int and text[each.start : each.end] == each.text
+        for each in values
+    ):
+        return [(each.start, each.end) for each in values]
+    return [ranges[0] for ranges in locate(source, text, [_quote(each, line) for each in values])]
 
 
 def _quote(value: _Value, line: int) -> Quote:
