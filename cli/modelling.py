@@ -1,7 +1,7 @@
 """Training, scoring and using models."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -9,7 +9,7 @@ from cli.console import AsJson, Folder, Overwrite, existing, one_of, print_json,
 from db import models, pool
 from db import queue as sentence_queue
 from db.opening import open_project
-from db.requests import Adopt, Evaluate, Predict, Score, Train
+from db.requests import Adopt, Bulk, Evaluate, Predict, Score, Train
 from matsci.documents import Split
 from matsci.errors import UserError
 from matsci.recipes import RECIPES
@@ -66,9 +66,7 @@ def queue(
     project = open_project(folder)
     stale = pool.stale_count(project, _RANKED_HERE + 1) if models.serving(project) else 0
     if stale > _RANKED_HERE:
-        say(
-            f"Much of the pool awaits the latest model. To rank it all: matsci worker {folder} --once"
-        )
+        say(f"Much of the pool is not ranked yet. To rank it all: matsci worker {folder} --once")
     elif stale:
         run(project, Score(yields=False))
     waiting = sentence_queue.top(project, top)
@@ -82,17 +80,36 @@ def queue(
 def predict(
     folder: Folder,
     paths: Annotated[list[Path], typer.Argument(help="Files, folders or zip archives.")],
-    output: Annotated[Path, typer.Option("--output", "-o", help="The JSONL file to write.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="The JSONL file, or the folder of parts.")
+    ],
     format: Annotated[str | None, typer.Option(help="By default, told from the content.")] = None,
+    parts: Annotated[
+        Literal["jsonl", "parquet"] | None,
+        typer.Option(help="Write a folder of parts. Run it again to resume."),
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Do the parts on this Dask cluster.")
+    ] = None,
     overwrite: Overwrite = False,
 ) -> None:
     """Tag files with the serving model. Nothing is added to the project."""
-    request = Predict(existing(paths), str(output.absolute()), format, overwrite)
-    report = run(open_project(folder), request)
+    project, inputs, path = open_project(folder), existing(paths), str(output.absolute())
+    parts = parts or ("parquet" if output.suffix.lower() == ".parquet" else None)
+    if not parts and not scheduler:
+        report = run(project, Predict(inputs, path, format, overwrite))
+    elif overwrite:
+        raise UserError("A folder of parts is resumed, never replaced. Leave out --overwrite.")
+    else:
+        report = run(project, Bulk(inputs, path, format, parts or "jsonl", scheduler))
     found = f"{report.spans:,} spans, {report.relations:,} relations"
-    say(f"Tagged {report.documents:,} documents: {found}.")
+    say("\n".join([f"Tagged {report.documents:,} documents: {found}.", *report.notes]))
     if report.refused:
-        raise UserError("\n".join(report.refused))
+        # Among thousands of papers some are always bad, and that is no failure of the run.
+        lines = "\n".join(["These files were left out:", *report.refused])
+        if not report.documents or not (parts or scheduler):
+            raise UserError(lines)
+        say(lines)
 
 
 def adopt(

@@ -129,8 +129,23 @@ class Predict(Request, frozen=True):
         return "predict"
 
 
+class Bulk(Request, frozen=True):
+    """Tag files into a folder of parts. `scheduler` is the address of a Dask cluster."""
+
+    paths: tuple[str, ...]
+    output: str
+    format: str | None = None
+    output_format: Literal["jsonl", "parquet"] = "jsonl"
+    scheduler: str | None = None
+
+    @property
+    def lane(self) -> str:
+        return "bulk"
+
+
 class PredictReport(msgspec.Struct, frozen=True):
     documents: int
     spans: int
     relations: int
     refused: list[str]
+    notes: list[str] = []
