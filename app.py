@@ -24,6 +24,8 @@ PAGES: list[tuple[str, str, str, str, Role]] = [
     ("", "search", "Search", "search", "curator"),
     ("", "importing", "Import", "import", "admin"),
     ("", "models", "Models", "models", "curator"),
+    ("", "results", "Results", "results", "curator"),
+    ("", "tryout", "Try it", "try", "curator"),
     ("", "export", "Export", "export", "reviewer"),
     ("Quality", "dashboard", "Dashboard", "dashboard", "curator"),
     ("Quality", "review", "Review", "review", "reviewer"),
