@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Table, func, insert, select
+from sqlalchemy import Connection, Table, func, select
 
 from db import tables
+from db.bulk_insert import insert_rows
 from db.codec import encode
 from db.imports import ImportReport
 from db.intake_labels import LabelIntake, Share, digest_of
@@ -114,7 +115,7 @@ class Intake:
         """Insert rows and return their ids, which rise in order while we hold the write lock."""
         ids: list[int] = []
         for connection, batch in write_batches(self._project, rows):
-            connection.execute(insert(table), batch)
+            insert_rows(connection, table, batch)
             newest = select(table.c.id).order_by(table.c.id.desc()).limit(len(batch))
             ids += sorted(connection.scalars(newest).all())
         return ids

@@ -8,9 +8,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 
-from sqlalchemy import insert, select
+from sqlalchemy import select
 
 from db import recuts, revisions, sentences, tables
+from db.bulk_insert import insert_rows
 from db.codec import encode_labels
 from db.imports import ImportReport
 from db.project import Project, write_batches
@@ -74,14 +75,14 @@ class LabelIntake:
             for revision in share.opinions
         )
         for connection, batch in write_batches(self._project, said):
-            connection.execute(insert(tables.revisions), batch)
+            insert_rows(connection, tables.revisions, batch)
         offered = [
             {"sentence_id": sentence, "import_id": self._import, "labels": encode_labels(labels)}
             for sentence, share in shares
             if (labels := share.suggestion)
         ]
         for connection, batch in write_batches(self._project, offered):
-            connection.execute(insert(tables.suggestions), batch)
+            insert_rows(connection, tables.suggestions, batch)
         self._report.suggested += len(offered)
 
     def add_to_known(self, duplicates: Sequence[Document]) -> set[int]:
@@ -101,7 +102,7 @@ class LabelIntake:
         digests = list(map(digest_of, documents))
         with self._project.read() as connection:
             found = connection.execute(select(_d.digest, _d.id).where(_d.digest.in_(digests)))
-            ids = {digest: key for digest, key in found}  # noqa: C416 - a result is no mapping
+            ids = dict(found.all())
             stored = sentences.by_document(connection, ids.values())
         return [(each, stored[ids[key]]) for each, key in zip(documents, digests, strict=True)]
 

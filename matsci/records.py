@@ -102,8 +102,8 @@ def from_record(record: LabelsRecord) -> Labels:
 
 def check_offsets(labels: Labels, length: int) -> None:
     """Refuse a span that is empty, out of order or outside a text of this length."""
-    ends = [end for link in labels.relations or () for end in (link.head, link.tail)]
-    for span in (*labels.spans, *ends):
+    links = labels.relations or ()
+    for span in (*labels.spans, *[link.head for link in links], *[link.tail for link in links]):
         if not 0 <= span.start < span.end <= length:
             raise UserError(
                 f"the {span.label} span from {span.start} to {span.end} does not fit "

@@ -29,7 +29,6 @@ from matsci.formats import (
 from matsci.formats.base import Writer, WriteReport
 from matsci.schema import Schema
 from matsci.values import writers as results
-from matsci.values import writers as results
 
 WRITERS: dict[str, Writer] = {
     writer.name: writer
@@ -45,7 +44,6 @@ WRITERS: dict[str, Writer] = {
         hf.WRITER,
         docbin.WRITER,
         spreadsheets.WRITER,
-        *results.WRITERS,
         textless.WRITER,
         *results.WRITERS,
     )
