@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, Select, func, select
 
 from db import models, sentences, settings, tables
 from db.project import Project
@@ -159,9 +159,13 @@ def settled_labels(project: Project, shown: Sequence[StoredSentence]) -> dict[in
 
 def sentence_at(project: Project, document: str, offset: int) -> int | None:
     """The id of the sentence at an offset in the document of this name."""
-    here = (_d.name == document, _s.start <= offset, offset < _s.end, sentences.LIVE)
     with project.read() as connection:
-        return connection.scalar(select(_s.id).join(documents).where(*here))
+        return connection.scalar(_at(document, offset))
+
+
+def awaits_second_opinion(project: Project, document: str, offset: int) -> bool:
+    with project.read() as connection:
+        return connection.scalar(_at(document, offset).where(_s.state + "" == "twice")) is not None
 
 
 def section_titles(project: Project, count: int = 40) -> list[str]:
@@ -178,3 +182,8 @@ def curators(project: Project) -> list[str]:
     query = select(revisions.c.curator).where(revisions.c.curator != "").distinct()
     with project.read() as connection:
         return sorted(connection.scalars(query))
+
+
+def _at(document: str, offset: int) -> Select[int]:
+    here = (_d.name == document, _s.start <= offset, offset < _s.end, sentences.LIVE)
+    return select(_s.id).join(documents).where(*here)

@@ -142,6 +142,9 @@ def _matrix(cells: Sequence[Cell]) -> dict[str, Any]:
 
 
 def _example(case: Case, number: int) -> None:
+    if corpus.awaits_second_opinion(visit.project(), case.document, case.start):
+        aside("This example stays hidden until its sentence has a second opinion.")
+        return
     with st.container(border=True):
         show_spans(case.text, filter(None, [case.gold or case.predicted]), case.start)
         if case.gold and case.predicted and case.gold != case.predicted:
