@@ -92,7 +92,7 @@ def latest(project: Project, count: int) -> list[tuple[int, str, str, float]]:
         .where(_r.import_id.is_(None), _r.status != "skipped")
     )
     with project.read() as connection:
-        return list(connection.execute(query.order_by(_r.number.desc()).limit(count)).tuples())
+        return list(connection.execute(query.order_by(_r.number.desc()).limit(count)))
 
 
 def restore(project: Project, curator: Curator, revision_id: str) -> None:

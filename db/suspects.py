@@ -132,7 +132,7 @@ def store(
         said = tables.revisions.c
         wanted = said.id.in_({golds[each.sentence] for each in found[:_KEPT]})
         homes = dict(
-            connection.execute(select(said.id, said.sentence_id).where(wanted)).tuples().all()
+            connection.execute(select(said.id, said.sentence_id).where(wanted)).all()
         )
         rows = [
             {"sentence_id": homes[key], "revision": key, "label": each.label or ""}

@@ -127,14 +127,14 @@ def import_names(project: Project, documents: Sequence[str]) -> dict[str, str]:
     names = select(tables.documents.c.name, tables.imports.c.name).join(tables.imports)
     with project.read() as connection:
         return dict(
-            connection.execute(names.where(tables.documents.c.name.in_(documents))).tuples().all()
+            connection.execute(names.where(tables.documents.c.name.in_(documents))).all()
         )
 
 
 def _find(project: Project, name: str) -> tuple[int, str, str]:
     with project.read() as connection:
         row = connection.execute(select(_v.id, _v.card, _v.types).where(_v.name == name, _v.ready))
-        if found := row.tuples().first():
+        if found := row.first():
             return found
     known = ", ".join(each.name for each in listing(project)) or "none"
     raise UserError(f'There is no version "{name}". This project has: {known}.')
