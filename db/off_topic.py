@@ -10,7 +10,7 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 
 from db import questions, settings
 from db.project import Project
-from db.tables import documents, sentences, visible
+from db.tables import sentences
 from db.triage_tables import guesses, kept_out, marks
 
 _k, _m, _g = kept_out.c, marks.c, guesses.c
@@ -29,7 +29,7 @@ class KeptOut:
 
 
 def count(project: Project) -> KeptOut:
-    query = select(_k.by_classifier, func.count()).join(documents).where(visible(documents))
+    query = select(_k.by_classifier, func.count())
     with project.read() as connection:
         counts = {guessed: n for guessed, n in connection.execute(query.group_by(_k.by_classifier))}
     return KeptOut(counts.get(False, 0), counts.get(True, 0))

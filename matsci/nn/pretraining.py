@@ -82,17 +82,16 @@ def pretrain(
         words, sentences = learner.losses(inputs)
         return words.sum() / max(len(words), 1) * len(own) + sentences
 
-    at_once = max(piece_budget() // plan.block, 1) * share.processes
     task = Task(
         "Pretraining",
         learner.model,
-        [1] * report.blocks,
+        [plan.block] * report.blocks,
         loss,
         body,
         at_step=at_step,
         pool_gradients=lambda: share.pool_gradients(learner.model),
         leads=share.leads,
-        parts=-(-plan.batch_size // at_once),
+        parts=-(-plan.batch_size // (max(piece_budget() // plan.block, 1) * share.processes)),
     )
     fit(task, plan.schedule(report.new_head), plan.seed, state / "run.safetensors", progress)
     if share.leads:
