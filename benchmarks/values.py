@@ -26,42 +26,52 @@ from db.requests import Ingest
 from db.results import Filter
 from matsci.annotations import Labels
 from matsci.datasets import DATASETS, read_dataset
-from matsci.documents import SPLITS
+from matsci.documents import SPLITS, Document
 from matsci.preparation import with_sentences
 from matsci.schema import Schema
 from matsci.schemas import load_schema
-from matsci.values.reading import WORDS
+from matsci.values.reading import NO_UNIT, WORDS
 from matsci.values.table import Value, values_of
 from workers.runner import run_now
 
+_DIGIT = re.compile(r"\d")
 
-def rows_of(corpora: Path, name: str) -> Iterator[tuple[str, Value]]:
+
+def rows_of(corpora: Path, name: str) -> Iterator[tuple[Document, Value]]:
     dataset = DATASETS[name]
     schema = load_schema(dataset.schema)
     for file in read_dataset(dataset, corpora / name, Path(), lambda *_: None):
         for document in file.documents:
             for row in values_of(with_sentences(document), schema):
-                yield document.split or "", row
+                yield document, row
 
 
 def read(corpora: Path, sample: int, seed: int) -> None:
     """A value is numeric if it has a digit. The sample is of those that were read."""
     readings = []
-    print("| corpus | split | numeric values | read | in words |\n" + "| --- " * 5 + "|")
+    print(
+        "| corpus | split | numeric values | read | of those with a unit | in words |\n"
+        + "| --- " * 6
+        + "|"
+    )
     for name in ("mspt", "sofc-exp"):
         rows = list(rows_of(corpora, name))
         for split in (*SPLITS, "all"):
-            own = [row for place, row in rows if split in (place, "all")]
-            numeric = [row for row in own if re.search(r"\d", row.value)]
+            own = [row for paper, row in rows if split in (paper.split, "all")]
+            numeric = [row for row in own if _DIGIT.search(row.value)]
             share = sum(not row.unread for row in numeric) / len(numeric)
+            with_unit = [row for row in numeric if row.unread != NO_UNIT]
+            of_these = sum(not row.unread for row in with_unit) / len(with_unit)
             words = sum(row.unread == WORDS for row in own)
-            print(f"| {name} | {split} | {len(numeric):,} | {share:.1%} | {words:,} |")
+            print(
+                f"| {name} | {split} | {len(numeric):,} | {share:.1%} | {of_these:.1%} | {words:,} |"
+            )
         print(f"\n{Counter(row.unread for row in numeric if row.unread).most_common()}\n")
-        readings += [row for row in numeric if not row.unread]
-    for row in random.Random(seed).sample(readings, sample):
-        before, _, after = row.sentence.partition(row.value)
+        readings += [(paper.text, r) for paper, r in rows if r.si_unit and _DIGIT.search(r.value)]
+    for text, row in random.Random(seed).sample(readings, sample):
+        before, after = text[max(row.start - 25, 0) : row.start], text[row.end : row.end + 15]
         found = f"{row.quantity} {row.qualifier} {row.si_min} to {row.si_max} {row.si_unit}"
-        print(f"{before[-25:]}[{row.value}]{after[:15]} -> {found}")
+        print(f"{before}[{row.value}]{after} -> {found}".replace("\n", " "))
 
 
 def speed(corpora: Path, size: int) -> None:

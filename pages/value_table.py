@@ -59,8 +59,9 @@ def show(checked: bool | None) -> None:
     summary, pager, button = st.columns([4, 1, 1], vertical_alignment="bottom")
     pages = -(-counts.total() // _ROWS)
     page = pager.number_input(f"Page, of {pages:,}", 1, pages, key=f"page:{wanted}:{pages}")
-    unchecked = f", {counts[False]:,} of them unchecked" if counts[False] else ""
-    summary.write(f"**{counts.total():,} values**{unchecked}. Tick a row to see its sentence.")
+    unchecked = f", {counts[False]:,} unchecked" if counts[False] else ""
+    noun = "value" if counts.total() == 1 else "values"
+    summary.write(f"**{counts.total():,} {noun}**{unchecked}. Tick a row to see its sentence.")
     if visit.curator().may("reviewer"):
         is_large = counts.total() > _MOST_DOWNLOADED
         button.download_button(

@@ -18,6 +18,7 @@ _USUAL = {
     "length": ("µm", 1e-6, 0.0),
     "amount of substance": ("mmol", 1e-3, 0.0),
     "concentration": ("mol/L", 1e3, 0.0),
+    "angle": ("°", math.pi / 180, 0.0),
     "energy": ("eV", 1.602176634e-19, 0.0),
     "rotation speed": ("rpm", 1 / 60, 0.0),
     "volume flow": ("mL/min", 1e-6 / 60, 0.0),

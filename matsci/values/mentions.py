@@ -16,7 +16,8 @@ from matsci.values.reading import ABOUT, AT_LEAST, AT_MOST, NO_UNIT, Reading, re
 _DASH = "[-‐‑‒–—−]"
 _RAISED = "[⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺]"
 _RUN = re.compile(
-    rf"(?:(?<![^\s(=~∼≈<>≤≥]){_DASH})?(?<![\w.])\.?\d+(?:(?:[.,/~∼\u2009\u202f]|{_DASH}|\^{_DASH}?"
+    rf"(?:(?<![^\s(=~∼≈<>≤≥]){_DASH})?(?<![\w.])(?:(?<=at |to )\d (?=\d{{3}}))?\.?\d+"
+    rf"(?:(?:[.,/~∼\u2009\u202f]|{_DASH}|\^{_DASH}?"
     rf"|[eE](?:\+|{_DASH})?|\s?(?:[±×x:]|\+/?{_DASH})\s?| (?=000)|(?<=[×x] 10)\s?{_DASH}\s?)\d+"
     rf"|{_RAISED}+)*"
 )
@@ -131,7 +132,8 @@ class _Sentence:
 
     def _end_of_unit(self, start: int, end: int) -> int:
         """The furthest place at which the value can be read, and else the end of its last word."""
-        has_unit = read_value(self._text[start:end]).unread != NO_UNIT
+        last = read_value(self._text[start:end])
+        has_unit = last.unread != NO_UNIT
         stuck = _STUCK.match(self._text, end, self._end)
         best = place = stuck.end() if stuck and has_unit else end
         if has_unit and not _MORE_UNIT.match(self._text, place, self._end):
@@ -141,8 +143,8 @@ class _Sentence:
                 break
             place = token.end()
             reading = read_value(self._text[start:place])
-            if reading.si_unit and reading.quantity not in ("ratio", "count"):
-                best = place
+            if reading.si_unit and reading != last and reading.quantity not in ("ratio", "count"):
+                best, last = place, reading
                 if not _MORE_UNIT.match(self._text, place, self._end):
                     break
         return best
@@ -155,7 +157,8 @@ class _Sentence:
             both = self._text[first.start : second.end]
             words = ("to", "and") if both.startswith("between") else ("to",) * ("from" in before)
             may_join = gap in words or re.fullmatch(f"{_DASH}|±|", gap)
-            if not may_join or not read_value(both).si_unit:
+            has_number = self._text[second.start].isdigit() or gap
+            if not (may_join and has_number and read_value(both).si_unit):
                 return False
         first.start, first.end = min(first.start, second.start), max(first.end, second.end)
         first.spans += [span for span in second.spans if span not in first.spans]

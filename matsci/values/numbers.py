@@ -4,14 +4,14 @@ import re
 
 _WORDS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 _WORDS += ["eleven", "twelve"]
-_DIGITS = r"(?:[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?|[1-9]\d?(?: \d00)+|\d+[.,]\d+|\.?\d+)(?!\d)"
+_DIGITS = r"(?:[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?|[1-9]\d?(?: \d{3})+|\d+[.,]\d+|\.?\d+)(?!\d)"
 _TIMES = r" ?[×xX*·] ?"
 POWER = rf"(?:{_TIMES}10(?:\^[-+]?| ?- ?|\+)?[1-9]\d?|[eE][-+]?\d\d?)(?![\d.])"
 NUMBER = (
-    rf"(?:[-+] ?)?(?:10(?:\^[-+]?|- ?| -)\d\d?(?![\d.,])|{_DIGITS}(?:{POWER})?)"
+    rf"(?:[-+] ?)?(?:10(?:\^[-+]?| ?- ?)\d\d?(?![\d.,])|{_DIGITS}(?:{POWER})?)"
     rf"|(?i:{'|'.join(_WORDS)})\b"
 )
-_PARTS = re.compile(rf"([-+]?) ?(?:10(\^[-+]?|- ?| -)(\d\d?)|({_DIGITS})({POWER})?)")
+_PARTS = re.compile(rf"([-+]?) ?(?:10(\^[-+]?| ?- ?)(\d\d?)|({_DIGITS})({POWER})?)")
 _LARGEST_POWER = 25
 
 

@@ -4,6 +4,8 @@ A unit of any other dimension is left unread. It is far more often a slip, such 
 "mA cm⁻²", than a quantity that is missing here.
 """
 
+import math
+
 SI_UNITS = {
     "temperature": "K",
     "time": "s",
@@ -99,6 +101,9 @@ NAMED_UNITS = (
     (r"%", "fraction", "1", 0.01),
     (r"ppm|p\.p\.m\.?", "fraction", "1", 1e-6),
     (r"ppm ?(?:/ ?(?:K|°C)|(?:K|°C)-1)", "per temperature", "1/K", 1e-6),
+    (r"mV(?: ?/ ?dec(?:ade)?| ?dec(?:ade)?-1| per decade)", "Tafel slope", "V", 0.001),
+    (r"arc degrees", "angle", "rad", math.pi / 180),
+    (r"(?-i:Mw)", "molar mass", "kg/mol", 0.001),
     (r"ppb", "fraction", "1", 1e-9),
     (r"(?:mole?|molar) fraction", "mole fraction", "mol/mol", 1.0),
     (_ratio(_BY_MASS), "mass ratio", "kg/kg", 1.0),

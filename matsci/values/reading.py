@@ -28,7 +28,9 @@ _BARE = re.compile(rf"(?:[-+±~∼×x^.,:/()\d ]|to|and|[eE](?=[-+\d])|{ABOUT})+
 _RATIO = re.compile(r"(\d+(?:\.\d+)?) ?[:/] ?(\d+(?:\.\d+)?) \(?([^\d:/].*?)\)?")
 _CLOCK = re.compile(r"(\d+) ?(h|hrs?|hours?|min|minutes?) ?(\d\d?) ?(min\w*|s|sec\w*)")
 _TRIMMINGS = re.compile(
-    r"[ -](?:thick|long|wide)$|(?<=°C)\^?\d+(?:[,-]\d+)*$|(?<=\d h)(?:[2-9]|\d\d)$| ?\[[\d, -]+\]$"
+    r"[ -](?:thick|long|wide|pure|purity)$|(?<=V) (?:vs\.?|versus) [^\d]+$|(?<=%) [A-Z]\w*$"
+    r"|(?<=°C)\^?\d+(?:[,-]\d+)*$|(?<=\d h)(?:[2-9]|\d\d)$| ?\[[\d, -]+\]$"  # Citations.
+    r"|(?<=\d\d)\(\d\d?\)(?= ?(?:Å|nm))"  # A crystallographer's uncertainty.
 )
 _WORDED = {
     "temperature": re.compile(r"temperature|^r\.? ?t\b|reflux", re.IGNORECASE),
@@ -48,6 +50,7 @@ _CHANGE_AFTER = re.compile(
 _DISSOLVED = re.compile(
     r" (?:\S+ )?(?:aqueous|solution|buffer|in (?:water|ethanol))| (?:HCl|NaOH|KOH)"
 )
+_PROPORTION = re.compile(r"\b[A-Z][a-z]?/[A-Z][a-z] ?= ?$")
 _HEAT = re.compile(r"heat|calcin|sinter|anneal|dried|fired|furnace|oven|temperature")
 _CYCLING = re.compile(r"charg|capacit|cycl|mA ?h|\bC[- ]rate|coulomb")
 
@@ -93,12 +96,17 @@ def _with_unit_meant(text: str, before: str, after: str) -> str | None:
         return f"{text[:-1]}°C"
     if re.search(r"\d C(?:/| ?)(?:min|h)\b", text):
         return text.replace(" C", " °C")
-    if re.search(r"\d ?A$", text) and re.search(r"\bcurrent", sentence):
+    if re.search(r"\d ?A$", text) and re.search(r"\bcurrent|10\^?-\d|[eE]-\d", sentence + text):
         return f"{text[:-1]}ampere"
     if re.search(r"\d ?N$", text) and re.search(r"\b(?:load|force)", sentence):
         return f"{text[:-1]}newton"
     if re.search(r"\d ?m$", text) and re.search(r"\b(?:long|length|height|distance)", sentence):
         return f"{text[:-1]}metre"
+    if re.search(r"\d ?(?:°|deg(?:rees?)?)$", text) and re.search(r"θ|\bangle", before[-60:]):
+        return re.sub(r" ?(?:°|deg(?:rees?)?)", " arc degrees", text)
+    is_pair = re.fullmatch(r"\D*[\d.]+ ?: ?[\d.]+", text) and re.search("ratio|mix", sentence)
+    if is_pair or (re.fullmatch(r"[\d.]+", text) and _PROPORTION.search(before[-12:])):
+        return f"{text} ratio"
     return None
 
 
@@ -121,6 +129,7 @@ def _trimmed(text: str) -> str:
     if text.count("(") != text.count(")") or re.fullmatch(r"\([^()]*\)", text):
         text = text.strip("() ")
     text = re.sub(r"^half (?:an? )?", "0.5 ", _TRIMMINGS.sub("", text))
+    text = re.sub(r"^an? (?=(?:hour|day|week|month)$)", "1 ", text)
     return re.sub(
         r"^pH(?: values?)? ?(?:[=:]|of|was|were|is)? ?(.+)", r"\1 pH", text, flags=re.IGNORECASE
     )
@@ -190,8 +199,11 @@ def _pair(
         return [(one - other, unit), (one + other, unit)], "±"
     if power:
         raise Unreadable("the power of ten may cover one number or both")
-    if joiner == "-" and not first_unit and one > other > 0 and len(first) > len(second) + 1:
-        raise Unreadable("a shortened range")
+    if joiner == "-" and not first_unit and one > other > 0:
+        if first == "10":
+            raise Unreadable("a range or a power of ten")
+        if len(first) > len(second) + 1:
+            raise Unreadable("a shortened range")
     return ends, "range"
 
 

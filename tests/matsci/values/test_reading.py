@@ -14,7 +14,7 @@ READINGS = {
     (253.15, 263.15, "K"): "−20 to −10 °C|-20--10 °C",
     (0.12, 0.12, "S/m"): "1.2 × 10−3 S cm−1|1.2x10-3 S/cm|1.2 × 10⁻³ S·cm⁻¹|1.2e-3 Scm-1"
     "|1.2 mS cm–1|1.2 Â 10À3 S cmÀ1|1.2 × 10^{-3} S cm^{-1}|1.2 × 10- 3 S cm- 1",
-    (0.1, 0.1, "S/m"): "10-3 S cm-1|10⁻³ S/cm|10^-3 S/cm",
+    (0.1, 0.1, "S/m"): "10-3 S cm-1|10 − 3 S/cm|10⁻³ S/cm|10^-3 S/cm",
     (0.11, 0.13, "S/m"): "(1.2 ± 0.1) × 10−3 S/cm|1.2 ± 0.1 × 10−3 S/cm",
     (3500, 3500, "W/m^2"): "350 mW/cm2|350 mW cm−2|0.35 Wcm-2|350 mW/cm²",
     (500, 500, "mol/m^3"): "0.5 M|0,5 M|500 mM|0.5 mol L-1|0.5 mol/dm3|.5 molar",
@@ -30,6 +30,8 @@ READINGS = {
     (2e-5, 2e-5, "ohm m^2"): "0.2 Ω cm2|0.2 Ωcm2|0.2 ohm·cm2|200 mΩ cm²",
     (2e-5, 2e-5, "m"): "20 μm|20 µm|20 um|20-μm-thick|20 microns",
     (0.01, 0.02, "m"): "1 cm-2 cm|10-20 mm",
+    (3.905e-10, 3.905e-10, "m"): "3.905 Å|3.905(2) Å",
+    (1.23, 1.23, "V"): "1.23 V vs. RHE|1230 mV",
     (9, 10, "pH"): "pH 9-10|pH = 9–10",
     (973.15, None, "K"): ">700 °C|above 700 °C|≥ 700°C",
     (None, 10, "Pa"): "<10 Pa|less than 0.1 mbar",
@@ -58,7 +60,7 @@ def test_one_value_reads_the_same_however_it_is_written(expected, texts):
             "1:2:3 ratio",
             "1:0 ratio",
         ),
-        *("5 x 5 x 30 mm", "5 g to 10 mL", "0850 K", "9" * 200 + " K"),
+        *("10-2.5 M", "5 x 5 x 30 mm", "5 g to 10 mL", "0850 K", "9" * 200 + " K"),
     ],
     ids=lambda text: text[:20],
 )
@@ -87,6 +89,9 @@ def test_words_stay_words():
         ("It was centrifuged at ", "8000 g", ".", "", None),
         ("PVP (Mw ", "40 K", ")", "", None),
         ("It was dipped in ", "5 mm", " NaOH solution.", "", None),
+        ("at an angle of ", "180°", ".", "angle", 3.14159265359),
+        ("a zeolite (Si/Al = ", "25", ")", "ratio", 25),
+        ("mixed ", "1:4", " with water", "ratio", 0.25),
         ("under a current of ", "2 A", ".", "current", 2),
     ],
 )

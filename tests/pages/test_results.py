@@ -1,0 +1,83 @@
+"""The results page and the box for trying the model, on one server."""
+
+import csv
+
+import pytest
+from playwright.sync_api import expect
+
+from db import settings
+from db.opening import create_project
+from db.requests import Train
+from matsci.recipes import RECIPES
+from matsci.schemas import load_schema
+from tests.heating import HEATED, heated
+from tests.projects import add
+from tests.serving import Server, wait_for
+from tests.tiny import shortened
+from workers.runner import run_now
+
+AWKWARD = 'Ti*O2<b>&"\\'
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory, encoder):
+    folder = tmp_path_factory.mktemp("results") / "lab"
+    project = create_project(folder, load_schema("synthesis"), str(encoder))
+    settings.change(project, retrain_every=1000, unaided_share=0.0)
+    papers = [heated("awkward", AWKWARD, 300), heated("zinc", "ZnO", 350)]
+    add(project, papers + [heated(f"p{heat}", "TiO2", heat) for heat in range(400, 800, 50)])
+    add(project, [heated("offered", "BaTiO3", 900)], mode="suggestions")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(RECIPES, "quick", shortened("quick", 80))
+        run_now(project, Train())
+    project.close()
+    started = Server(folder, worker=True).start()
+    yield started
+    started.stop()
+
+
+def test_a_filtered_row_is_checked_in_the_editor_and_shows_in_the_table(server, page):
+    server.open(page, "results")
+    expect(page.get_by_text("10 values.")).to_be_visible()
+    page.get_by_role("combobox", name="Elements").fill("barium")
+    page.get_by_role("option", name="Ba (barium)").click()
+    page.keyboard.press("Escape")
+    expect(page.get_by_text("No value matches.")).to_be_visible()
+    page.get_by_text("Checked and unchecked").click()
+    expect(page.get_by_text("1 value, 1 unchecked.")).to_be_visible()
+    expect(page.get_by_text("Temperature (°C)")).to_be_visible()
+    page.get_by_test_id("stDataFrame").hover()
+    page.get_by_test_id("stDataFrame").click(position={"x": 17, "y": 52}, delay=100)
+    page.get_by_role("button", name="Open in the editor").click()
+    expect(page.get_by_test_id("sentence")).to_contain_text("BaTiO3")
+    with page.expect_response(lambda reply: reply.url.endswith("/saves")):
+        page.keyboard.press("Enter")
+    page.get_by_role("link", name="Results").click()
+    expect(page.get_by_text("1 value.")).to_be_visible()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download", exact=True).click()
+    (row,) = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
+    assert (row["document"], row["si_min"], row["checked"]) == ("offered", "1173.15", "True")
+
+
+def test_a_procedure_is_drawn_with_its_words_intact_and_spans_are_counted(server, page):
+    server.open(page, "results")
+    page.get_by_text("Procedures").click()
+    graph = page.get_by_test_id("stGraphVizChart")
+    for words in ("1. calcined", AWKWARD, "300 °C"):
+        expect(graph.get_by_text(words, exact=True)).to_be_visible()
+    page.get_by_text("Span counts").click()
+    expect(page.get_by_test_id("stVegaLiteChart").first).to_contain_text("Condition-Unit")
+
+
+def test_pasted_text_is_tagged(server, page):
+    server.open(page, "try")
+    page.get_by_role("textbox").fill(HEATED.format("TiO2", 500))
+
+    def tag():
+        page.get_by_role("button", name="Tag it").click()
+        page.locator("mark, [role=alert]").first.wait_for()
+        return page.locator("mark").count()
+
+    wait_for(tag)
+    expect(page.get_by_test_id("stGraphVizChart")).to_contain_text("500 °C")
