@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, bindparam, exists, func, select
+from sqlalchemy import BindParameter, ColumnElement, Connection, bindparam, exists, func, select
 
 from db import revisions, schemas, sentences, settings, suggestions, tables
 from db.project import Project, batches
@@ -19,7 +19,7 @@ STATUSES = ("checked", "unsure", "conflict", "suggested")
 
 _d = tables.documents.c
 _s = tables.sentences.c
-_IDS = bindparam("ids", expanding=True)
+_IDS: BindParameter[list[int]] = bindparam("ids", expanding=True)
 _UNCHECKED = ("open", "aside")
 _CHARS_PER_LOT = 500_000
 _SECTIONS = msgspec.json.Decoder(tuple[Section, ...])

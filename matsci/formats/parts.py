@@ -90,7 +90,8 @@ def _fit(
         originals, spans = tuple(original[span] for span in flat), flat
     links = _links(originals, labels.relations, holds, notes)
     if not holds.attributes:
-        for item in (*spans, *(link[2] for link in links or ())):
+        items: list[Span | Relation] = [*spans, *(link[2] for link in links or ())]
+        for item in items:
             if item.attributes or item.note:
                 count(notes, "attributes left out", len(item.attributes))
                 count(notes, "notes left out", bool(item.note))

@@ -40,7 +40,9 @@ def read(source: Source) -> Iterator[Document]:
     name, annotator = source.path.stem, ""
     if source.path.parent.parent.name in ("annotation", "curation"):
         name, annotator = source.path.parent.stem, name
-    annotations = (Annotation(_labels(source, table, layers), annotator),) if layers else ()
+    annotations: tuple[Annotation, ...] = ()
+    if layers:
+        annotations = (Annotation(_labels(source, table, layers), annotator),)
     if annotator == "INITIAL_CAS":  # The document as it was before anyone opened it.
         annotations = tuple(replace(item, annotator="", suggested=True) for item in annotations)
     yield Document(name, table.text, annotations, sentences=tuple(table.sentences))
