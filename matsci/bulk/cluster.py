@@ -1,7 +1,7 @@
 """Doing the parts on a Dask cluster."""
 
+import time
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import Any
 
 from matsci.bulk.parts import tag_part, try_reading
@@ -14,7 +14,7 @@ _CONNECT_SECONDS = 20
 def tag_on_cluster(address: str, parts: Sequence[Part], format: str | None) -> Iterator[int]:
     """Yields how many parts are done, now and then. Dask gives a dead worker's part to another."""
     try:
-        from distributed import Client, KilledWorker, wait
+        from distributed import Client, KilledWorker
     except ImportError:
         raise UserError('--scheduler needs Dask. Install it with: pip install ".[dask]"') from None
     try:
@@ -32,8 +32,7 @@ def tag_on_cluster(address: str, parts: Sequence[Part], format: str | None) -> I
     with client:
         running = {client.submit(tag_part, part, format, pure=False): part for part in parts}
         while running:
-            with suppress(TimeoutError):
-                wait(running, timeout=1, return_when="FIRST_COMPLETED")
+            time.sleep(0.2)
             for future in [each for each in running if each.done()]:
                 part = running.pop(future)
                 if not survives(future):

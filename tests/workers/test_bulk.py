@@ -97,7 +97,12 @@ def test_a_cluster_that_loses_a_worker_writes_the_same_bytes(lab, papers, tmp_pa
     ):
         address = cluster.scheduler_address
         run = thread.submit(tag, lab, papers, tmp_path / "there", scheduler=address)
-        wait_for(lambda: any((tmp_path / "there/.matsci/partial").glob("*.jsonl")) or run.done())
+        wait_for(
+            lambda: (
+                any((tmp_path / "there/.matsci/partial").glob("*.jsonl"))
+                or (run.done() and run.result())
+            )
+        )
         busy = next(w for w in list(cluster.scheduler.workers.values()) if w.processing)
         psutil.Process(busy.pid).kill()
         assert run.result().documents == 16
