@@ -1,5 +1,7 @@
 """Score each recipe on the corpora of its paper, by the paper's protocol or a shorter one."""
 
+import subprocess
+import sys
 import tempfile
 from dataclasses import replace
 from pathlib import Path
@@ -28,7 +30,7 @@ PROTOCOLS = {
 
 def main() -> None:
     options = parser(__doc__)
-    options.add_argument("--only", nargs="+", choices=PROTOCOLS, default=list(PROTOCOLS))
+    options.add_argument("--only", nargs="+", choices=PROTOCOLS)
     options.add_argument("--cache", type=Path, help="a folder, so that a killed run can resume")
     options.add_argument("--recipes", nargs="+")
     options.add_argument("--rates", nargs="*", type=float, help="with none, each recipe's own")
@@ -42,13 +44,16 @@ def main() -> None:
         if value is not None and hasattr(Plan, name)
     }
     with tempfile.TemporaryDirectory() as scratch:
-        for name in arguments.only:
+        for name in arguments.only or PROTOCOLS:
             corpus, plan = PROTOCOLS[name]
             plan = replace(plan, encoders=(arguments.encoder,), **changes)
             with ProgressLine() as line:
                 splits, cache = load(arguments.corpora, corpus), arguments.cache or Path(scratch)
                 rows = compare(plan, splits, cache, line.show)
             print(f"# {name}", *(describe(row) for row in rows if row.chosen), sep="\n", flush=True)
+    if not arguments.only:
+        shared = ["--corpora", str(arguments.corpora), "--encoder", arguments.encoder, "--full"]
+        subprocess.run([sys.executable, "-m", "benchmarks.classification", *shared], check=True)
 
 
 if __name__ == "__main__":

@@ -51,7 +51,7 @@ class Recipe:
 
     name: str
     description: str
-    tagger: Part = Part("crf", _HEADS)
+    tagger: Part = Part("crf", replace(_HEADS, epochs=7))
     linker: Part = Part("pairs", _HEADS)
     tuning: Schedule | None = None
     vectors: bool = False

@@ -54,7 +54,7 @@ class Words(nn.Module):
         spacing = np.concatenate([example.spacing for example in batch.examples])
         spelling = self.traits(traits) + self.spacing(torch.as_tensor(spacing).to(traits))
         # Scaled down, these two learn more slowly than the layers above, and overfit less.
-        return torch.cat([0.3 * self.project(self.drop(batch.states)), 0.5 * spelling], 1)
+        return torch.cat([0.15 * self.project(self.drop(batch.states)), 0.5 * spelling], 1)
 
 
 class BiLstm(nn.Module):

@@ -7,7 +7,6 @@ from functools import cache
 import numpy as np
 
 from matsci.annotations import Relation
-from matsci.nn.calibration import Scaling
 from matsci.nn.heads import PairScores
 from matsci.nn.pairs import Candidates
 from matsci.schema import Schema
@@ -27,7 +26,6 @@ def choose_links(
     scores: PairScores,
     sentences: int,
     types: Sequence[str],
-    scaling: Scaling,
     schema: Schema | None,
     candidates: Candidates,
 ) -> list[Links]:
@@ -44,9 +42,8 @@ def choose_links(
     mask = np.array([allowed(head.label, tail.label) for head, tail in scores.spans])
     chances = np.where(mask, scores.chances[:, 1:], -1)
     best, peaks = chances.argmax(1), chances.max(1)
-    confidences = scaling(peaks)
     for row in np.flatnonzero(peaks >= (_LIKELY if candidates == "usual" else 0)).tolist():
-        link = Relation(*scores.spans[row], types[best[row]], confidence=float(confidences[row]))
+        link = Relation(*scores.spans[row], types[best[row]], confidence=float(peaks[row]))
         for place in set(scores.sentences[row]):
             found[place].relations.append(link)
     heads, tails = np.array(scores.sentences).T

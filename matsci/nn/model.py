@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from pathlib import Path
 
-import numpy as np
 import torch
 
 from matsci.annotations import Labels, Relation
@@ -27,7 +25,7 @@ from matsci.schema import Schema
 from matsci.schema_history import Renames
 
 _CHUNK_TOKENS = 40_000
-_WORTH_SUGGESTING = 0.2
+_WORTH_SUGGESTING = 0.4
 
 
 @dataclass(frozen=True)
@@ -40,11 +38,18 @@ class Model:
     cache: Path | None
     calibration: Calibration = field(default_factory=Calibration)
 
-    @torch.no_grad()
     def predict(
         self, sentences: Sequence[Sentence], schema: Schema | None = None, relations: bool = True
     ) -> list[Prediction]:
         """Spans, and relations within each sentence and to its neighbours in the list."""
+        raw = self.uncalibrated(sentences, schema, relations)
+        return [replace(each, labels=self.calibration.apply(each.labels)) for each in raw]
+
+    @torch.no_grad()
+    def uncalibrated(
+        self, sentences: Sequence[Sentence], schema: Schema | None = None, relations: bool = True
+    ) -> list[Prediction]:
+        """The same suggestions, with the heads' own chances as their confidences."""
         linked = relations and bool(self.network.inventory.relations)
         predictions = [Prediction(Labels())] * len(sentences)
         for places, own, source in self._chunks(sentences, self.network.tagger):
@@ -88,13 +93,10 @@ class Model:
         replace(self, owns_encoder=True).save(folder)
 
     def source(self, examples: Sequence[Example], labelled: bool = False) -> Source:
-        return Source(examples, self.encoder, self.network.vocabulary, self._states, labelled)
-
-    @cached_property
-    def _states(self) -> StateCache | None:
-        if self.cache is None or isinstance(self.encoder, WordVectors):
-            return None
-        return StateCache(self.cache, self.encoder.fingerprint())
+        cache = None
+        if self.cache and isinstance(self.encoder, Encoder):
+            cache = StateCache(self.cache, self.encoder.fingerprint())
+        return Source(examples, self.encoder, self.network.vocabulary, cache, labelled)
 
     def _chunks(
         self, sentences: Sequence[Sentence], head: Head
@@ -114,14 +116,8 @@ class Model:
         found: dict[int, Prediction] = {}
         for group in by_length(source.lengths, 4 * piece_budget()):
             tagged = in_halves(lambda some: tagger.tag(Batch(source, some), types), group)
-            found |= zip(group, map(self._calibrated, tagged), strict=True)
+            found |= zip(group, tagged, strict=True)
         return [found[index] for index in range(len(found))]
-
-    def _calibrated(self, prediction: Prediction) -> Prediction:
-        spans = prediction.labels.spans
-        chances = self.calibration.spans(np.array([span.confidence for span in spans])).tolist()
-        spans = tuple(replace(s, confidence=c) for s, c in zip(spans, chances, strict=True))
-        return replace(prediction, labels=Labels(spans))
 
     def _with_links(
         self, source: Source, tagged: Sequence[Prediction], schema: Schema | None
@@ -133,8 +129,9 @@ class Model:
         predictions = []
         links = self._links(replace(source, examples=examples), schema, "usual")
         for prediction, own in zip(tagged, links, strict=True):
-            whole = (replace(link, confidence=_with_its_spans(link)) for link in own.relations)
-            kept = tuple(link for link in whole if (link.confidence or 0) > _WORTH_SUGGESTING)
+            kept = tuple(
+                link for link in own.relations if _with_its_spans(link) > _WORTH_SUGGESTING
+            )
             labels = Labels(prediction.labels.spans, kept)
             predictions.append(replace(prediction, labels=labels, relation_doubt=own.doubt))
         return predictions
@@ -152,15 +149,16 @@ class Model:
                 sentence = source.examples[index].sentence
                 start, end = sentence.start, sentence.end
                 found += [link for link in links[index].relations if link.head.within(start, end)]
-        return found
+        scale = self.calibration.relations
+        return [replace(link, confidence=scale(link.confidence)) for link in found]
 
     def _links(self, source: Source, schema: Schema | None, candidates: Candidates) -> list[Links]:
         found: list[Links] = []
-        types, scaling = self.network.inventory.relations, self.calibration.relations
+        types = self.network.inventory.relations
         for run, own in overlapping_runs(source.examples, 2 * piece_budget()):
             batch = Batch(source, range(run.start, run.stop))
             scores = self.network.linker.score(batch, candidates)
-            links = choose_links(scores, len(batch.indices), types, scaling, schema, candidates)
+            links = choose_links(scores, len(batch.indices), types, schema, candidates)
             found += links[own.start : own.stop]
         return found
 
