@@ -4,7 +4,7 @@ import math
 
 import streamlit as st
 
-from db import corpus
+from db import corpus, off_topic
 from db.corpus import DocumentSummary
 from db.search import STATES
 from pages import visit
@@ -25,6 +25,10 @@ def render() -> None:
     for place, (split, counts) in zip(st.columns(3), splits.items(), strict=True):
         title = f"{split.capitalize()}: sentences checked, in {counts.documents:,} documents"
         place.metric(title, f"{counts.labelled:,} of {counts.sentences:,}", border=True)
+    kept_out = off_topic.count(visit.project())
+    if kept_out.by_curators or kept_out.by_classifier:
+        aside(kept_out.line())
+        visit.link("triage", "Triage")
     if chosen := _choose_document():
         _show_document(chosen)
 

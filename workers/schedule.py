@@ -4,7 +4,7 @@ import time
 
 from apscheduler.schedulers.background import BackgroundScheduler
 
-from db import backups, corpus, jobs, models, pool, settings, tables, uploads
+from db import backups, corpus, guesses, jobs, models, pool, settings, tables, uploads
 from db.project import Project
 from db.requests import Score, Train
 
@@ -52,6 +52,7 @@ def enqueue_due(project: Project, started: float) -> None:
         jobs.enqueue(project, Score())
     if train and "train" not in busy and not _stopped_lately(project, "train", started):
         jobs.enqueue(project, Train())
+    guesses.enqueue_due(project, started)
 
 
 def enqueue_scheduled(project: Project, recipe: str) -> None:
