@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
 
 from matsci.formats.base import Source
 from matsci.terms import Term
@@ -65,8 +66,12 @@ def _column(header: Sequence[str], heading: re.Pattern[str]) -> int | None:
 def _without_header(lines: Sequence[str], names: Collection[str]) -> Iterator[_Entry]:
     """The type is told by its name, because terms such as 1,4-dioxane hold commas."""
     rows = [line.strip().strip("\t;, ") for line in lines]
-    top = [row.strip('"') for row in rows[:_TITLE_ROWS]]
-    start = next((n for n, row in enumerate(top, 1) if _TERM_HEADING.fullmatch(row)), 0)
+    # A heading comes first, or under a title and an empty row. Elsewhere it is a term.
+    top = enumerate(pairwise(["", *rows[:_TITLE_ROWS]]), 1)
+    headings = (
+        n for n, (above, row) in top if not above and _TERM_HEADING.fullmatch(row.strip('"'))
+    )
+    start = next(headings, 0)
     cells = [_LAST_CELL.fullmatch(row) for row in rows]
     has_types = any(parts and parts[2].lower() in names for parts in cells)
     for number, (row, parts) in enumerate(zip(rows, cells, strict=True), 1):

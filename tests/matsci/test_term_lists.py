@@ -32,6 +32,11 @@ def test_a_default_type_serves_terms_that_give_none(tmp_path):
     assert terms(tmp_path, "1,4-dioxane\nµ-oxo dimer,Material\n", "solvent") == TERMS
 
 
+def test_a_heading_is_no_term_but_a_term_may_look_like_one(tmp_path):
+    found = terms(tmp_path, "Oxides\n\nTerm\nzincite\npattern\n", "Material")
+    assert [words for words, _ in found] == ["zincite", "pattern"]
+
+
 @pytest.mark.parametrize("default", ["", "Solvent"])
 def test_an_unknown_type_is_named_with_its_line(tmp_path, default):
     with pytest.raises(UserError, match=r"terms\.csv line 3:.*Metal"):
