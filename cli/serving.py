@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from cli.console import Folder, ProgressLine, one_of, run, say
+from cli.console import Folder, ProgressLine, run, say
 from cli.projects import Encoder, located
 from db.opening import create_project, is_project, open_project
 from db.requests import Ingest
@@ -67,13 +67,12 @@ def worker(
     from workers import processes, supervisor
 
     project = open_project(folder)
-    left = [one_of(lane, supervisor.LANES, "lane") for lane in leave or ()]
-    if once and left:
+    if once and leave:
         raise UserError("--once does all that is due, so it cannot go with --leave.")
     processes.log_to_terminal()
     if not once:
         say(f"Working on {folder}. Stop with Ctrl+C.")
-        supervisor.work(project.folder, left)
+        supervisor.work(project.folder, leave or ())
         return
     with ProgressLine() as line:
         ended = supervisor.work_once(project, line.show)

@@ -4,6 +4,7 @@ import importlib
 import os
 import re
 import socket
+import sys
 import threading
 import tomllib
 import webbrowser
@@ -71,6 +72,8 @@ def serve(project: Project, site: Site, worker: bool, browser: bool) -> None:
     child = processes.spawn(supervisor.work, project.folder) if worker else None
     if browser and site.is_private:
         threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+    # Each statement gives up the interpreter's lock, and by default waits 5 ms to get it back.
+    sys.setswitchinterval(0.0005)
     options = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)
     try:
         uvicorn.Server(options).run([listener])

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from sqlalchemy import URL, Connection, Engine, create_engine, event
 
 from db import postgres
+from db.grouping import Group
 
 T = TypeVar("T")
 
@@ -35,6 +36,7 @@ class Project:
         self.engine = postgres.engine(url) if url else _sqlite_engine(self.database)
         # Threads queue here, which is fairer and quicker than SQLite's sleep and retry.
         self._writer = threading.Lock()
+        self.write_together = Group(self.write).run
 
     @contextmanager
     def read(self) -> Iterator[Connection]:

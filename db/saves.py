@@ -15,7 +15,7 @@ from matsci.errors import UserError
 from matsci.limits import MAX_DOCUMENT_CHARS
 from matsci.records import check_offsets
 from matsci.revisions import Origin, Revision, Status
-from matsci.schema import types_used
+from matsci.schema import Schema, types_used
 from matsci.terms import corrections
 
 _KNOWN = select(tables.revisions.c.number).where(tables.revisions.c.id == bindparam("id"))
@@ -47,15 +47,9 @@ class Save:
 
 def save_all(project: Project, curator: Curator, saves: Sequence[Save]) -> list[str | None]:
     """Store the saves in order. Each gets None, or the reason why it alone was refused."""
-    errors: list[str | None] = []
-    with project.write() as connection:
-        for save in saves:
-            try:
-                store(connection, curator, save)
-                errors.append(None)
-            except UserError as error:
-                errors.append(str(error))
-    return errors
+    return project.write_together(
+        lambda connection: [_refusal(connection, curator, save) for save in saves]
+    )
 
 
 def store(connection: Connection, curator: Curator, save: Save) -> None:
@@ -68,7 +62,7 @@ def store(connection: Connection, curator: Curator, save: Save) -> None:
     if version not in history.renames:
         raise UserError(f"This project has no schema version {version}.")
     labels, shown = (history.renames[version].apply(each) for each in (save.labels, save.shown))
-    _check(connection, sentence, labels)
+    _check(connection, sentence, labels, history.schema)
     if save.settles and not curator.may("reviewer"):
         raise UserError("Only a reviewer can settle a disagreement.")
     revision = Revision(
@@ -114,7 +108,17 @@ def unlink_removed(
         _unlink(connection, curator, sentence, link)
 
 
-def _check(connection: Connection, sentence: StoredSentence, labels: Labels) -> None:
+def _refusal(connection: Connection, curator: Curator, save: Save) -> str | None:
+    try:
+        store(connection, curator, save)
+    except UserError as error:
+        return str(error)
+    return None
+
+
+def _check(
+    connection: Connection, sentence: StoredSentence, labels: Labels, schema: Schema
+) -> None:
     own = set(labels.spans)
     if not all(span.within(*sentence.bounds) for span in own):
         raise UserError("A span runs outside its sentence. Merge the two sentences first.")
@@ -130,7 +134,7 @@ def _check(connection: Connection, sentence: StoredSentence, labels: Labels) -> 
         if not any(anchor.within(*home.bounds) for home in homes):
             raise UserError("A relation ends at a span that lies in no sentence of this paper.")
     used = types_used([labels, Labels(tuple(anchors))])
-    unknown = schemas.history(connection).schema.missing(used)
+    unknown = schema.missing(used)
     if names := sorted(unknown.spans | unknown.relations):
         raise UserError(f"The schema has no type {', '.join(names)}. Add it on the Schema page.")
 

@@ -90,7 +90,8 @@ def fetch(project: Project, folder: Path) -> None:
 def model_folders(project: Project, model: StoredModel) -> set[Path]:
     """All that a model needs from the project's folder."""
     own = {project.models / name for name in (model.folder, model.tuned_in) if name}
-    return own | ({project.folder / model.encoder} if model.encoder.startswith("./") else set())
+    is_inside = model.encoder.startswith("./encoders/")
+    return own | {project.folder / model.encoder} if is_inside else own
 
 
 def share_model(project: Project, model: StoredModel) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from db import backups, health, jobs, models, postgres, settings
+from db import backups, health, jobs, models, postgres, pretraining, settings
 from db.opening import open_project
 from db.project import Project
 from matsci.documents import Sentence
@@ -108,7 +108,7 @@ def _encoder(project: Project) -> _Outcome:
     encoder = settings.load(project).encoder
     if not encoder:
         return "ok", f"None is set. The first training here would download {default_encoder()}."
-    shared_encoder(encoder)
+    shared_encoder(pretraining.located(project, encoder))
     return "ok", f"{encoder} loads."
 
 

@@ -18,8 +18,7 @@ from db.project import Project
 from workers import runner, schedule
 from workers.processes import spawn
 
-PREDICTOR = "predictor"
-LANES = ("quick", "deep", "data", "export", "predict", "backup", PREDICTOR)
+_PREDICTOR = "predictor"
 _POLL_SECONDS = 0.2
 _RETRY_SECONDS = 2.0
 _IDLE_SECONDS = 120
@@ -77,9 +76,9 @@ class _Crew:
         end = time.monotonic() + seconds
         while time.monotonic() < end:
             needed = jobs.lanes_with_work(self._project)
-            needed |= {PREDICTOR} if models.serving(self._project) else set()
+            needed |= {_PREDICTOR} if models.serving(self._project) else set()
             for name in filter(self._is_missing, needed - self._leave):
-                target = _predict if name == PREDICTOR else _work_lane
+                target = _predict if name == _PREDICTOR else _work_lane
                 self._children[name] = (spawn(target, self._project.folder, name), time.monotonic())
             time.sleep(_POLL_SECONDS)
 
