@@ -1,5 +1,6 @@
 """A sentence with its spans marked, for reading. Correcting is the editor's job."""
 
+import re
 from collections.abc import Iterable, Sequence
 from html import escape
 from itertools import pairwise
@@ -31,4 +32,5 @@ def marked(text: str, spans: Iterable[Span], start: int = 0, found: Sequence[Ran
         types = "".join(f"<small>{escape(s.label)}</small>" for s in inside if s.end == right)
         is_marked = any(first <= left < last for first, last in ranges)
         parts.append(f"<mark>{words}{types}</mark>" if is_marked else words)
-    return "".join(parts)
+    # Two marks side by side would part a formula with their padding.
+    return re.sub("(?<!</small>)</mark><mark>", "", "".join(parts))
