@@ -6,11 +6,9 @@ from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, func, literal, select
 
-from db import gold, schemas, sentences, tables
+from db import sentences, tables
 from db.project import Project
 from db.values import STORED, quantities, span_counts
-from matsci.documents import Document
-from matsci.schema import Schema
 from matsci.values.reading import WORDS
 from matsci.values.table import Value
 
@@ -95,14 +93,6 @@ def spans_by_section(project: Project, checked: bool | None) -> list[tuple[bool,
 def start_of(project: Project, sentence: int) -> int:
     with project.read() as connection:
         return sentences.get(connection, sentence).start
-
-
-def labelled(project: Project, document: int, checked: bool | None) -> tuple[Document, Schema]:
-    """One document with the labels asked for, and the schema that they follow."""
-    statuses = tuple("checked" if each else "suggested" for each in _statuses(checked))
-    selection = gold.Selection(statuses=statuses, include_unlabelled=True)
-    found = list(gold.documents(project, selection, Counter(), [document]))
-    return found[0] if found else Document("", ""), schemas.load(project).schema
 
 
 def _statuses(checked: bool | None) -> tuple[bool, ...]:

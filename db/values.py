@@ -4,7 +4,7 @@ Nothing tells it of a change. It remembers how far it has read the revisions, th
 the documents, so saving and scoring pay nothing for it.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, fields, replace
 from typing import Any
@@ -65,7 +65,7 @@ span_counts = Table(
 _SENTENCES_PER_STEP = 300
 _CHARS_PER_STEP = 50_000
 _MARKS = select(tables.settings.c.value).where(tables.settings.c.name == "tabulated")
-_EVERYTHING = gold.Selection(statuses=("checked", "suggested"))
+_STATUSES = {True: ("checked",), False: ("suggested",), None: ("checked", "suggested")}
 _s, _r, _g = tables.sentences.c, tables.revisions.c, tables.suggestions.c
 
 
@@ -84,6 +84,7 @@ class _Marks:
     """The last of each kind of row that the table reflects, and the imports that it knows of."""
 
     schema: int = 0
+    twice_share: float = 0.0
     imports: frozenset[int] = frozenset()
     revision: int = 0
     document: int = 0
@@ -110,6 +111,27 @@ def catch_up(project: Project, suggested: bool) -> float | None:
     return done
 
 
+def shown_documents(
+    project: Project, ids: Collection[int], checked: bool | None
+) -> Iterator[Document]:
+    """The documents with their checked labels, their suggestions, or for None both.
+
+    A first opinion is held back until the second is in, so that the second stays blind.
+    """
+    waiting = select(tables.documents.c.name, _s.start, _s.end).join(tables.sentences)
+    blind = defaultdict(list)
+    with project.read() as connection:
+        # The concatenation keeps SQLite on the index of documents.
+        waiting = waiting.where(_s.document_id.in_(ids), _s.state + "" == "twice")
+        for name, start, end in connection.execute(waiting):
+            blind[name].append((start, end))
+    selection = gold.Selection(statuses=_STATUSES[checked], include_unlabelled=True)
+    for document in gold.documents(project, selection, Counter(), ids):
+        hidden = tuple(blind[document.name])
+        shown = (replace(each, unknown=each.unknown + hidden) for each in document.annotations)
+        yield replace(document, annotations=tuple(shown))
+
+
 def _marks(connection: Connection) -> _Marks:
     return msgspec.json.decode(connection.scalar(_MARKS) or "{}", type=_Marks)
 
@@ -118,8 +140,9 @@ def _rewound(connection: Connection, marks: _Marks) -> _Marks:
     """The marks, moved back for a new schema and for imports that were finished or undone."""
     version, imports = schemas.history(connection).version, tables.imports.c
     done = frozenset(connection.scalars(select(imports.id).where(imports.status == "done")))
-    if version != marks.schema:
-        return _Marks(version, done, revision=_last(connection, _r.number))
+    twice_share = settings.current(connection).twice_share
+    if (version, twice_share) != (marks.schema, marks.twice_share):
+        return _Marks(version, twice_share, done, revision=_last(connection, _r.number))
     document, suggestion = marks.document if marks.imports <= done else 0, marks.suggestion
     for number in done - marks.imports:
         # An import's labels may lie on older documents, and its suggestions be older than the mark.
@@ -186,7 +209,7 @@ Rows = list[dict[str, Any]]
 def _derived(
     project: Project, ids: Collection[int], schema: Schema
 ) -> Iterator[tuple[str, Rows, Rows]]:
-    for document in gold.documents(project, _EVERYTHING, Counter(), ids):
+    for document in shown_documents(project, ids, None):
         yield document.name, *_rows(document, schema)
 
 

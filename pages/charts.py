@@ -25,7 +25,7 @@ def distribution(quantity: str, counted: Histogram) -> dict[str, Any]:
         heights[low] += number
     return {
         "data": {"values": rows},
-        "height": 200,
+        "height": 220,
         "mark": {"type": "rect", "stroke": "white", "strokeWidth": 0.5},
         "encoding": {
             "x": {
@@ -33,7 +33,7 @@ def distribution(quantity: str, counted: Histogram) -> dict[str, Any]:
                 "type": "quantitative",
                 "title": f"{title} ({counted.unit})" if counted.unit not in ("", "pH") else title,
                 "scale": scale,
-                "axis": {"format": "~g", "grid": False},
+                "axis": {"format": ".6~g", "grid": False},
             },
             "x2": {"field": "to"},
             "y": {"field": "top", "title": "Values", **_COUNT},
@@ -57,7 +57,7 @@ def bars(counts: Mapping[tuple[str, bool], int], order: list[str]) -> dict[str, 
     names = {"labelLimit": 220, "labelOverlap": False}
     return {
         "data": {"values": rows},
-        "height": 22 * len(order) + 70,
+        "height": 24 * len(order) + 140,
         "mark": {"type": "bar", "tooltip": True},
         "encoding": {
             "y": {"field": "name", "type": "nominal", "sort": order, "title": None, "axis": names},

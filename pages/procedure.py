@@ -7,7 +7,8 @@ from itertools import pairwise
 import msgspec
 import streamlit as st
 
-from db import corpus, results
+from db import corpus, schemas, values
+from matsci.documents import Document
 from matsci.values.formulae import written
 from matsci.values.procedures import Argument, Step, steps_of
 from pages import visit
@@ -29,8 +30,8 @@ def show(checked: bool | None) -> None:
     if chosen is None:
         st.write("No document matches.")
         return
-    document, schema = results.labelled(project, chosen, checked)
-    steps = steps_of(document, schema)
+    document = next(values.shown_documents(project, [chosen], checked), Document("", ""))
+    steps = steps_of(document, schemas.load(project).schema)
     if not steps:
         st.write("These labels hold no steps in this paper.")
         return

@@ -1,6 +1,7 @@
 """The results: the table of values with its plot, procedures, and counts of spans."""
 
 import time
+from typing import Any
 
 import streamlit as st
 
@@ -8,24 +9,22 @@ from db import jobs as queue
 from db import values
 from db.values import Tabulate
 from pages import jobs, procedure, span_counts, value_table, visit
-from pages.messages import notice
+from pages.messages import aside, notice
 
 _VIEWS = {"Values": value_table, "Procedures": procedure, "Span counts": span_counts}
 _STATUSES = {"Checked": True, "Checked and unchecked": None, "Unchecked": False}
+_SWITCH: dict[str, Any] = {"horizontal": True, "persist_state": "session"}
 _SECONDS_HERE = 0.3
 
 
 def render() -> None:
     st.title("Results")
-    left, right = st.columns(2)
-    view = left.radio("Show", _VIEWS, horizontal=True, key="view", persist_state="session")
-    status = right.radio(
-        "Labels", _STATUSES, horizontal=True, key="status", persist_state="session"
-    )
-    checked = _STATUSES[status]
+    left, right = st.columns([2, 3])
+    view = left.radio("Show", _VIEWS, key="view", **_SWITCH)
+    checked = _STATUSES[right.radio("Labels", _STATUSES, key="status", **_SWITCH)]
     with st.container():
         if checked is not True:
-            notice("warning", "Unchecked labels are a model's suggestions. Some are wrong.")
+            aside("Unchecked labels are a model's suggestions, and some are wrong.")
         if view != "Procedures" and not _caught_up(suggested=not checked):
             _follow(suggested=not checked)
     _VIEWS[view].show(checked)

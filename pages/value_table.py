@@ -13,6 +13,7 @@ from db.results import Filter
 from matsci.annotations import Span
 from matsci.values.formulae import element_names
 from matsci.values.histograms import histogram
+from matsci.values.reading import WORDS
 from matsci.values.sheets import write_sheet
 from matsci.values.table import Value
 from pages import charts, visit
@@ -58,10 +59,14 @@ def show(checked: bool | None) -> None:
         _plot(replace(wanted, quantity=wanted.quantity or quantities.most_common(1)[0][0]))
     summary, pager, button = st.columns([4, 1, 1], vertical_alignment="bottom")
     pages = -(-counts.total() // _ROWS)
-    page = pager.number_input(f"Page, of {pages:,}", 1, pages, key=f"page:{wanted}:{pages}")
+    page = 1
+    if pages > 1:
+        page = pager.number_input(f"Page, of {pages:,}", 1, pages, key=f"page:{wanted}")
     unchecked = f", {counts[False]:,} unchecked" if counts[False] else ""
     noun = "value" if counts.total() == 1 else "values"
     summary.write(f"**{counts.total():,} {noun}**{unchecked}. Tick a row to see its sentence.")
+    with summary:
+        aside("The plot puts a range at its middle, and leaves out bounds and implausible values.")
     if visit.curator().may("reviewer"):
         is_large = counts.total() > _MOST_DOWNLOADED
         button.download_button(
@@ -77,7 +82,8 @@ def show(checked: bool | None) -> None:
 
 
 def cells(row: Value) -> dict[str, object]:
-    remark = row.warning or (f"Not read: {row.unread}" if row.unread else row.qualifier)
+    unread = row.unread if row.unread in ("", WORDS) else f"Not read: {row.unread}"
+    remark = row.warning or unread or row.qualifier
     known = asdict(row) | {"remark": remark}
     return {name: known[name] for name in COLUMNS}
 
@@ -123,7 +129,6 @@ def _explain_none(wanted: Filter) -> None:
 def _plot(wanted: Filter) -> None:
     if counts := results.distribution(visit.project(), wanted):
         st.vega_lite_chart(charts.distribution(wanted.quantity, histogram(wanted.quantity, counts)))
-        aside("A range counts at its middle. Bounds, words and implausible values are not drawn.")
 
 
 def _table(rows: list[tuple[int, Value]]) -> None:
@@ -134,7 +139,7 @@ def _table(rows: list[tuple[int, Value]]) -> None:
         on_select="rerun",
         selection_mode="single-row",
         placeholder="",
-        height=min(35 * len(rows) + 38, 318),
+        height=min(35 * len(rows) + 38, 283),
         key=f"values:{hash(tuple(rows))}",
     )
     for sentence, row in (rows[place] for place in table["selection"]["rows"]):

@@ -32,6 +32,7 @@ _MORE_UNIT = re.compile(
 )
 _STUCK = re.compile(rf"(?:/(?=[A-Za-z])|[^\W_]|{_DASH}(?=[1-4]\b)|{_RAISED})*")
 _LISTED = re.compile(r"(?:\s?\([a-z]+\))?(?:,?\s(?:and|or)\s|,\s?)")
+_SEPARATOR = re.compile(rf"[,;:/=]|{_DASH}|\b(?:and|or|to)\b")
 _POWER = re.compile(r"[×x]\s?10")
 _TOKENS = 6
 
@@ -176,6 +177,10 @@ class _Sentence:
                 mention.spans += linked or [s for s in following.spans if s.start in self._units]
                 return following.text[last[-1].end() :].strip()
         if len(names := {self._paper.words(unit) for unit in linked}) != 1:
+            return ""
+        # In "two 100 mL flasks", the unit is the other number's alone.
+        between = self._text[min(mention.end, linked[0].end) : max(mention.start, linked[0].start)]
+        if re.search(r"\d", between) and not _SEPARATOR.search(between):
             return ""
         mention.spans += linked
         return names.pop()

@@ -1,15 +1,19 @@
 """Rows as a CSV, Excel or Parquet file. Each is written piece by piece."""
 
 import re
+import shutil
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields
+from datetime import datetime
 from itertools import islice
 from operator import attrgetter
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from matsci.errors import UserError
-from matsci.formats import spreadsheets
+from matsci.formats.spreadsheets import csv_table
 
 _EXCEL_ROWS = 1_048_575
 _PARQUET_ROWS = 20_000
@@ -29,7 +33,7 @@ def write_sheet(kind: type[Any], rows: Iterable[Any], path: Path, default: str =
 
 
 def _csv(columns: Columns, rows: Iterator[tuple[Any, ...]], path: Path) -> None:
-    with spreadsheets.csv_table(path, tuple(columns)) as add:
+    with csv_table(path, tuple(columns)) as add:
         for row in rows:
             add(*row)
 
@@ -37,6 +41,7 @@ def _csv(columns: Columns, rows: Iterator[tuple[Any, ...]], path: Path) -> None:
 def _excel(columns: Columns, rows: Iterator[tuple[Any, ...]], path: Path) -> None:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
+    from openpyxl.writer.excel import ExcelWriter
 
     book = Workbook(write_only=True)
     sheet = book.create_sheet("Results")
@@ -52,7 +57,14 @@ def _excel(columns: Columns, rows: Iterator[tuple[Any, ...]], path: Path) -> Non
     sheet.append(list(columns))
     for row in islice(rows, _EXCEL_ROWS):
         sheet.append(list(map(cell, row)))
-    book.save(path)
+    # With no times in it, the same rows give the same file.
+    book.properties.created = book.properties.modified = datetime(2000, 1, 1)
+    with TemporaryFile() as dated:
+        ExcelWriter(book, ZipFile(dated, "w")).save()
+        with ZipFile(dated) as source, ZipFile(path, "w", ZIP_DEFLATED) as target:
+            for name in source.namelist():
+                with source.open(name) as member, target.open(name, "w") as copy:
+                    shutil.copyfileobj(member, copy)
     if next(rows, None):
         raise UserError(f"Excel holds {_EXCEL_ROWS:,} rows at most. Export .csv or .parquet.")
 

@@ -1,6 +1,7 @@
 import pytest
 
-from db import imports, recuts, results, retyping, schemas, values
+from db import imports, recuts, results, retyping, schemas, settings, values
+from db.accounts import Curator
 from db.results import Filter
 from matsci import schema_changes
 from matsci.schema import SpanType
@@ -65,6 +66,16 @@ def test_a_step_that_another_has_overtaken_stores_nothing(project, monkeypatch):
 
     monkeypatch.setattr(values, "_derived", overtaken)
     assert table(project) == []
+
+
+def test_a_first_opinion_is_held_back_while_the_second_must_be_blind(project):
+    settings.change(project, twice_share=1.0)
+    add(project, [document("a", HEATED.format("TiO2", 500))])
+    said = (sentences(project)[0], heating("TiO2", 500), links("TiO2", 500))
+    save(project, *said)
+    assert table(project) == []
+    save(project, *said, curator=Curator(2, "second", "curator"))
+    assert table(project) == ["500 °C"]
 
 
 def test_a_change_of_role_changes_the_table(project):

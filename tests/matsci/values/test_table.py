@@ -103,6 +103,11 @@ def test_the_unit_beside_a_number_beats_a_wrong_link():
     assert row.value == "80 °C"
 
 
+def test_a_count_does_not_take_the_unit_that_it_is_linked_to():
+    found = rows("in [two|Number] [50|Number] [mL|Unit] flasks", (0, "Of", 2), (1, "Of", 2))
+    assert [(row.value, row.si_min) for row in found] == [("two", None), ("50 mL", 5e-5)]
+
+
 def test_suggestions_are_marked_and_never_colour_a_checked_row():
     text = "It was [dried|Operation] at [80 °C|Value]. So [TiO2|Product] weighed [2 g|Value]."
     whole = marked(text, (1, "Of", 0), (3, "Of", 2), suggested=True)
