@@ -28,6 +28,8 @@ from matsci.preparation import with_sentences
 from matsci.schema import Schema
 
 MATSCI = Path(sys.executable).with_name("matsci")
+# An installed program keeps its bytecode, and does not compile its source at every start.
+ENV = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ class Cost:
 
 def matsci(*arguments: object) -> Cost:
     start = time.perf_counter()
-    process = subprocess.Popen([MATSCI, *map(str, arguments)], stderr=subprocess.DEVNULL)
+    process = subprocess.Popen([MATSCI, *map(str, arguments)], stderr=subprocess.DEVNULL, env=ENV)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"matsci failed with {arguments}")

@@ -10,7 +10,7 @@ _USUAL = gc.get_threshold()
 @contextmanager
 def collector_slowed() -> Iterator[None]:
     """Labels hold no cycles, and scanning them again and again as they pile up doubles the time."""
-    gc.set_threshold(200_000)
+    gc.set_threshold(1_000_000)
     try:
         yield
     finally:

@@ -23,22 +23,28 @@ from matsci.limits import PART_CHARS
 from matsci.schema import Schema
 from matsci.text.bio import to_tags
 
+_WIDEST = 50
+
 
 @dataclass(frozen=True)
 class _Layout:
-    """Which of a row's `width` columns hold the token and its tags."""
+    """Which of a row's `width` columns hold the token and its tags, as `rows` rows show."""
 
     separator: str | None
     width: int
     token: int
     tags: tuple[int, ...]
     prefixed: bool
+    rows: int
 
 
 def recognises(source: Source) -> bool:
     named = source.path.suffix.lower() in (".conll", ".iob", ".iob2", ".bio")
-    lines = [line for _, line in numbered(islice(source.head.splitlines(), 2000))]
-    return bool(source.head) and (named or source.head.startswith(MARK) or bool(_layout(lines)))
+    if named or source.head.startswith(MARK):
+        return bool(source.head)
+    layout = _layout([line for _, line in numbered(islice(source.head.splitlines(), 2000))])
+    # One line of prose can hold "O" or "B-site" too.
+    return layout is not None and layout.rows > 1
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -93,7 +99,7 @@ def _layout(lines: Sequence[str]) -> _Layout | None:
     if not widths:
         return None
     width, regular = widths.most_common(1)[0]
-    if regular * 2 < len(rows):
+    if regular * 2 < len(rows) or width > _WIDEST:
         return None
     columns = list(zip(*(row for row in rows if len(row) == width), strict=True))
     tags = [index for index in range(1, width) if _holds_tags(columns[index])]
@@ -107,7 +113,7 @@ def _layout(lines: Sequence[str]) -> _Layout | None:
     token = int(tags[0] > 1 and all(cell.isdigit() for cell in columns[0][1:]))
     # Tags right after the token are layers of nested names. Otherwise the last are names.
     nested = tags[0] == token + 1 and not {"B-NP", "I-NP"} & set(columns[tags[0]])
-    return _Layout(separator, width, token, tuple(tags if nested else tags[-1:]), prefixed)
+    return _Layout(separator, width, token, tuple(tags if nested else tags[-1:]), prefixed, regular)
 
 
 def _holds_tags(cells: Sequence[str]) -> bool:

@@ -65,6 +65,12 @@ def test_a_table_has_sentence_ids_and_tokens_that_are_separators_or_quotes(tmp_p
     assert [each.text for each in read(save(tmp_path / "a.csv", table))] == [', , "', "urea"]
 
 
+@pytest.mark.parametrize("text", ["The Ti O bond broke.", "Doping\nA B-site cation moved.\n"])
+def test_prose_with_a_word_like_a_tag_is_text(tmp_path, text):
+    (document,) = read(save(tmp_path / "a.txt", text))
+    assert (document.text, document.annotations) == (text, ())
+
+
 def test_blemishes_are_reported_and_a_missing_tag_is_unknown(tmp_path):
     (file,) = read_paths([save(tmp_path / "a.conll", rows(row="{word} {tag}\n") + " O\nsalt \n")])
     assert file.notes == {"rows with no token skipped": 1, "tokens with no tag taken as unknown": 1}
