@@ -49,7 +49,8 @@ def test_hints_jump_to_a_span_and_link_it(edit):
     def type_hint(words):
         x, _ = editor.middle(words)
         hints = editor.root.locator("kbd.hint").all()
-        editor.press([each for each in hints if editor.middle(each)[0] < x][-1].text_content())
+        left = [each for each in hints if editor.middle(each)[0] < x]
+        editor.press(max(left, key=editor.middle).text_content())
 
     editor.press(".")
     type_hint("dissolved")

@@ -5,7 +5,7 @@ import { slice, wordsOf } from "../state/words.js";
 import { routeArcs } from "./arcs.js";
 import { layOutLines } from "./lines.js";
 
-/** @import {Draft, Item, Range} from "../types.js" */
+/** @import {Draft, Item, Link, Range, Span} from "../types.js" */
 /** @import {Measure} from "./lines.js" */
 /** @typedef {ReturnType<typeof layOut>} Figure */
 
@@ -80,6 +80,14 @@ export function layOut(item, draft, width, measure, leastLanes = []) {
         top: rows[row].top,
         bottom: rows[row].top + TEXT_HEIGHT,
       }));
+    },
+
+    /** Where to put a hint, if the target is in this sentence. @param {Span | Link | Range} target */
+    cornerOf(target) {
+      const label = arcs.find((arc) => arc.link.id === target.id)?.label;
+      if (label) return { left: label.left - 11, top: label.y + 3 };
+      const box = cards.find((card) => card.span === target) ?? this.boxes(target)[0];
+      return box && { left: box.left, top: box.top };
     },
 
     /** The token or character nearest to a point, and how far off it is. @param {Range[]} units */

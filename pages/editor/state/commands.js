@@ -67,7 +67,7 @@ export const GROUPS = {
       stepped: true,
       run: (_, sheet, step) => stepDoubtful(sheet, step) || "Nothing here is doubtful.",
     },
-    jump: { title: "Jump to any word by its letter", keys: ["."], run: (_, sheet) => showJumpHints(sheet) },
+    jump: { title: "Jump to anything by its letter", keys: ["."], run: (_, sheet) => showJumpHints(sheet) },
     inside: {
       title: "The span's words, to nest another",
       keys: ["Shift+W"],

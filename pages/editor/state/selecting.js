@@ -3,15 +3,15 @@
 import { isDoubtful, ownSpans, spanOf, touches } from "./draft.js";
 import { byPosition, overlaps, rangesOf, slice, tokensOf } from "./words.js";
 
-/** @import {Draft, Range, Selection, Span} from "../types.js" */
+/** @import {Draft, Link, Range, Selection, Span} from "../types.js" */
 /** @import {Kinds} from "./kinds.js" */
 /** @import {Sheet} from "./sheet.js" */
 
 const HINT_KEYS = [..."asdfghjklqwertyuiopzxcvbnm"];
 
-/** @param {Span | Range} target @returns {Selection} */
+/** @param {Span | Link | Range} target @returns {Selection} */
 export const selectionOf = (target) =>
-  target.id === undefined ? { kind: "text", start: target.start, end: target.end } : { kind: "span", id: target.id };
+  target.id === undefined ? { kind: "text", start: target.start, end: target.end } : { kind: "head" in target ? "link" : "span", id: target.id };
 
 /** Every span, and every word outside the spans, in reading order. @param {Sheet} sheet */
 function stops({ item, draft }) {
@@ -66,7 +66,7 @@ export function stepDoubtful(sheet, step) {
   if (!marks.some(isDoubtful)) return false;
   const stopsHere = marks.filter((mark) => isDoubtful(mark) || mark === here);
   const next = around(stopsHere, stopsHere.indexOf(here), step);
-  sheet.selection = { kind: "head" in next ? "link" : "span", id: next.id };
+  sheet.selection = selectionOf(next);
   return true;
 }
 
@@ -80,16 +80,17 @@ function codes(count) {
   return all;
 }
 
-/** @param {(Span | Range)[]} places */
+/** @param {(Span | Link | Range)[]} places */
 function hintsFor(places, linking) {
   const letters = codes(places.length);
   return { linking, typed: "", targets: places.map((target, index) => ({ code: letters[index], target })) };
 }
 
-/** Put a letter on every span and word. @param {Sheet} sheet */
+/** Put a letter on every span, relation and word. @param {Sheet} sheet */
 export function showJumpHints(sheet) {
   const isWord = ({ start, end }) => /[^.,;:()]/.test(slice(sheet.item, start, end));
-  sheet.hints = hintsFor(stops(sheet).filter((stop) => stop.id !== undefined || isWord(stop)), false);
+  const words = stops(sheet).filter((stop) => stop.id === undefined && isWord(stop));
+  sheet.hints = hintsFor([...ownSpans(sheet.draft).sort(byPosition), ...orderedLinks(sheet.draft), ...words], false);
 }
 
 /** Put a letter on every span that the selected one may link to. @param {Sheet} sheet @param {Kinds} kinds */

@@ -45,3 +45,19 @@ export function borrow(sheet, opinion, markId) {
   }
   sheet.edit(draft, { kind: "span", id });
 }
+
+/**
+ * The ids of an opinion's spans and relations that another opinion lacks. A relation is no
+ * difference just because one of its spans is.
+ * @param {Draft} opinion @param {Draft[]} all
+ */
+export function differences(opinion, all) {
+  const hasSpan = (span) => (other) => other.spans.some((each) => keyOf(each) === keyOf(span));
+  const hasLink = (link) => (other) => {
+    const endsMeet = (each) => ["head", "tail"].every((end) => overlaps(spanOf(other, each[end]), spanOf(opinion, link[end])));
+    return other.links.some((each) => each.label === link.label && endsMeet(each));
+  };
+  const spans = ownSpans(opinion).filter((span) => !all.every(hasSpan(span)));
+  const links = opinion.links.filter((link) => !all.every(hasLink(link)));
+  return new Set([...spans, ...links].map(({ id }) => id));
+}

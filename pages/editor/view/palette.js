@@ -82,6 +82,8 @@ export class Palette {
       return [h("b", {}, kind.name), " ", odds, " ", meaning(kind)];
     }
     if (sheet.range) return "Press a type's key, start typing its name, or click it.";
+    if (sheet.item.opinions.length > 1) return "Click a marked difference to take it into the labels below. Enter settles on those.";
+    if (sheet.item.origin === "blank") return "Label this one from scratch: select words, then choose their type.";
     return h("span.quiet", {}, kinds.relations.length ? "Select words to add a span. Drag from one span to another to link them." : "Select words to add a span.");
   }
 

@@ -138,8 +138,8 @@ export class Stage {
       ...cards.filter((card) => card.opens).map((card) => handle(card, "start")),
       ...cards.filter((card) => card.closes).map((card) => handle(card, "end")),
       ...(hints?.targets ?? []).flatMap(({ code, target }) => {
-        const box = figure.cards.find((card) => card.span === target) ?? figure.boxes(target)[0];
-        return box ? h("kbd.hint", { "data-offset": target.start, style: { left: box.left, top: box.top } }, code) : [];
+        const corner = figure.cornerOf(target);
+        return corner ? h("kbd.hint", { style: corner }, code) : [];
       }),
       ...(preview?.from ? [h("svg", {}, h("path.band", { d: `M${preview.from}L${preview.to}` }))] : []),
       ...(preview?.label ? [h("div.proposal", { style: { left: preview.to[0], top: preview.to[1] } }, preview.label)] : []),

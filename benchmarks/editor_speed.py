@@ -1,0 +1,169 @@
+"""From the key that saves to the next sentence painted: this editor beside Label Studio.
+
+python -m benchmarks.editor_speed --corpora DIR --label-studio VENV
+
+Both show the same MSPT sentences with the same suggestions, in the same browser. Here the worker
+trains throughout, and in every fifth sentence a span is relabelled before the save.
+"""
+
+import argparse
+import shutil
+import statistics
+from collections import defaultdict
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from benchmarks.label_studio import label_studio
+from db import corpus, jobs, live, pool, schemas, suggestions
+from db.opening import create_project
+from db.project import Project
+from db.requests import Ingest
+from matsci.annotations import Labels
+from matsci.documents import Annotation, Document, Sentence
+from matsci.formats.writing import write
+from matsci.records import from_record, to_record
+from matsci.schemas import load_schema
+from tests.projects import sentences
+from tests.serving import Server, wait_for
+from workers.runner import run_now
+
+_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+# Otherwise a machine with no GPU emulates one, which slows both sides.
+_NO_GPU = ["--disable-gpu"]
+_PAUSE_MS = 100
+_LONG_SITTING = 500
+_WINDOW = {"width": 1440, "height": 900}
+
+# `timed` resolves when the frame has been painted in which `look` first gives something new.
+# Its listener is older than the page's own, so it sees each key first.
+_STOPWATCH = """
+addEventListener("keydown", (event) => (window.pressed = event.timeStamp), true);
+window.time = (look) => {
+  const before = look();
+  window.timed = new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error("Nothing new came in 30 s.")), 30000);
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => resolve(performance.now() - pressed);
+    const check = () => {
+      const now = look();
+      if (now && now !== before) port2.postMessage(0);
+      else requestAnimationFrame(check);
+    };
+    requestAnimationFrame(check);
+  });
+};
+"""
+_OUR_SENTENCE = 'editor.querySelector("[data-testid=sentence]")?.dataset.sentenceId'
+_THEIR_SENTENCE = 'document.querySelector(".lsf-htx-richtext")?.textContent'
+_NEW_RELATIONS = """performance.getEntriesByType("resource")
+  .find((entry) => entry.name.includes("/relations") && entry.startTime >= pressed)?.startTime"""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--corpora", type=Path, required=True)
+    parser.add_argument("--label-studio", type=Path, help="Its virtual environment.")
+    parser.add_argument("--label-studio-data", type=Path, help="A data folder to use again.")
+    parser.add_argument("--saves", type=int, default=560)
+    options = parser.parse_args()
+    with TemporaryDirectory() as scratch, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=_NO_GPU)
+        project = _project(Path(scratch, "project"), options.corpora.resolve() / "mspt")
+        tasks = Path(scratch, "tasks.json")
+        times = _ours(browser, project, options.saves, tasks)
+        if options.label_studio:
+            peer = _theirs(browser, options.label_studio, options.label_studio_data, tasks)
+            times["Label Studio: submit to next sentence"] = peer
+    print("| measure | times | median, ms | p95, ms |\n| --- | --- | --- | --- |")
+    for name, each in times.items():
+        p95 = statistics.quantiles(each, n=20, method="inclusive")[-1]
+        print(f"| {name} | {len(each)} | {statistics.median(each):.0f} | {p95:.0f} |")
+
+
+def _project(folder: Path, mspt: Path) -> Project:
+    project = create_project(folder, load_schema("synthesis"), _ENCODER)
+    run_now(project, Ingest((str(mspt / "dev"),), split="train"))
+    texts = sorted(map(str, (mspt / "train").glob("*.txt")))[:60]
+    run_now(project, Ingest(tuple(texts), mode="text", split="train"))
+    return project
+
+
+def _ours(browser: Browser, project: Project, saves: int, tasks: Path) -> dict[str, list[float]]:
+    server = Server(project.folder, worker=True).start()
+    try:
+        wait_for(lambda: corpus.progress(project).model and not pool.stale_count(project), 900)
+        wait_for(lambda: live.ask(project, "predict", [Sentence("", 0, 0, "Ready?")]))
+        _write_tasks(project, tasks)
+        with browser.new_context(viewport=_WINDOW) as context:
+            context.add_init_script(_STOPWATCH)
+            page = server.open(context.new_page())
+            page.get_by_test_id("sentence").wait_for()
+            page.get_by_test_id("editor").evaluate("(element) => { window.editor = element; }")
+            return _sitting(page, project, saves)
+    finally:
+        server.stop()
+
+
+def _sitting(page: Page, project: Project, saves: int) -> dict[str, list[float]]:
+    times = defaultdict(list)
+    for number in range(saves):
+        training = any(job.kind == "train" for job in jobs.active(project))
+        if number % 5 == 4 and page.locator('.card:not([data-label="Material"])').count():
+            while not page.locator('.card.selected:not([data-label="Material"])').count():
+                page.keyboard.press("Control+ArrowRight")
+            page.evaluate("performance.clearResourceTimings()")
+            taken = _time(page, "m", _NEW_RELATIONS)
+            times["Span fix to new relations"].append(taken)
+            times["The same, while training"] += [taken] * training
+        taken = _time(page, "Enter", _OUR_SENTENCE)
+        times["Enter to next sentence"].append(taken)
+        times["Enter, while training"] += [taken] * training
+        times[f"Enter, after {_LONG_SITTING} saves"] += [taken] * (number >= _LONG_SITTING)
+    return {name: each for name, each in times.items() if len(each) > 1}
+
+
+def _theirs(browser: Browser, venv: Path, data: Path | None, tasks: Path) -> list[float]:
+    with label_studio(venv, data) as peer, browser.new_context(viewport=_WINDOW) as context:
+        config = tasks.with_suffix(".config.xml").read_text(encoding="utf-8")
+        project = peer.create_project("Speed", config, model_version="matsci")
+        peer.import_tasks(project, tasks)
+        peer.admit(context)
+        context.add_init_script(_STOPWATCH)
+        page = context.new_page()
+        page.goto(f"{peer.url}/projects/{project}/data?labeling=1")
+        times = []
+        for _ in range(21):
+            page.locator(".lsf-htx-richtext .htx-highlight").first.wait_for(timeout=120_000)
+            page.get_by_role("button", name="Submit").first.hover()
+            times.append(_time(page, "Control+Enter", _THEIR_SENTENCE))
+        return times[1:]  # The first one warms it up.
+
+
+def _write_tasks(project: Project, path: Path) -> None:
+    """A sample of the unlabelled sentences, with the model's suggestions within each."""
+    sample = [each for each in sentences(project) if not each.gold][::10]
+    with project.read() as connection:
+        offered = suggestions.latest(connection, [each.id for each in sample])
+    documents = []
+    for each in sample:
+        found = offered[each.id].labels
+        links = tuple(link for link in found.relations or () if link.within(*each.bounds))
+        record = to_record(Labels(found.spans, links))
+        for span in record.spans:
+            span.start, span.end = span.start - each.start, span.end - each.start
+        annotation = Annotation(from_record(record), suggested=True)
+        documents += [Document(str(each.id), each.text, (annotation,))] * bool(found.spans)
+    write("labelstudio", documents, schemas.load(project).schema, path)
+
+
+def _time(page: Page, key: str, look: str) -> float:
+    page.wait_for_timeout(_PAUSE_MS)
+    page.evaluate(f"time(() => {look})")
+    page.keyboard.press(key)
+    return float(page.evaluate("timed"))
+
+
+if __name__ == "__main__":
+    main()
