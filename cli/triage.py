@@ -7,15 +7,13 @@ from typing import Annotated
 import typer
 
 from cli.console import AsJson, Folder, Overwrite, existing, pairs, print_json, run, say
-from db import class_tables, marks, off_topic, questions
-from db.class_tables import Classes
+from db import marks, off_topic, questions
 from db.guesses import Classify
 from db.opening import open_project
 from db.project import Project
 from db.questions import Asked
 from matsci.documents import Split
 from matsci.errors import UserError
-from matsci.formats import classes
 from matsci.triage import Method, Unit
 
 Name = Annotated[str, typer.Option("--question", help="Needed when the project has several.")]
@@ -38,6 +36,8 @@ def import_classes(
     ] = False,
 ) -> None:
     """Import a class for each paper or sentence, and any text that the project lacks."""
+    from db.class_tables import Classes  # The table readers would slow every other command.
+
     options = (unit, tuple(off_topic or ()), split, pairs(column, "--column"), overwrite)
     counts = run(open_project(folder), Classes(existing([path])[0], question, *options))
     say("\n".join(f"{count:,} {what}" for what, count in counts.items()))
@@ -53,6 +53,9 @@ def export_classes(
     overwrite: Overwrite = False,
 ) -> None:
     """Export the class of each marked paper or sentence."""
+    from db import class_tables
+    from matsci.formats import classes
+
     project = open_project(folder)
     asked = _asked(project, question)
     if output.exists() and not overwrite:

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 
+import msgspec
+
 from db import guesses, marks, questions
 from db.project import Project
 from db.questions import Asked, Item
@@ -26,7 +28,7 @@ class Classes(Request, frozen=True):
     unit: Unit | None = None
     off_topic: tuple[str, ...] = ()
     split: Split | None = None
-    columns: dict[str, str] = {}
+    columns: dict[str, str] = msgspec.field(default_factory=dict)
     overwrite: bool = False
     curator: str = ""
 

@@ -96,9 +96,7 @@ def store(project: Project, asked: Asked, guessed: Sequence[Guess]) -> bool:
             return False
         # Meanwhile a curator may have marked an item, or undone its import.
         left = asked.candidates(asked.item, documents.c.id).where(~_is_marked(asked))
-        papers = {
-            item: paper for item, paper in connection.execute(left.where(asked.item.in_(ids)))
-        }
+        papers = dict(connection.execute(left.where(asked.item.in_(ids))).all())
         connection.execute(delete(guesses).where(_g.question_id == asked.id, _g.item.in_(ids)))
         rows = [vars(g) | {"document_id": papers[g.item]} for g in guessed if g.item in papers]
         if rows:

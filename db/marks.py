@@ -83,7 +83,7 @@ def labels(project: Project, asked: Asked) -> tuple[dict[int, str], int]:
     own = _m.question_id == asked.id
     with project.read() as connection:
         query = select(_m.item, _m.label).where(own, _m.current, _m.label != "").order_by(_m.item)
-        found = {item: label for item, label in connection.execute(query)}
+        found = dict(connection.execute(query).all())
         return found, connection.scalar(select(func.max(_m.number)).where(own)) or 0
 
 
@@ -94,7 +94,7 @@ def counts(project: Project, asked: Asked) -> dict[str, int]:
 
 def counts_in(connection: Connection, asked: Asked) -> dict[str, int]:
     query = select(_m.label, func.count()).where(_m.question_id == asked.id, _m.current)
-    return {label: count for label, count in connection.execute(query.group_by(_m.label))}
+    return dict(connection.execute(query.group_by(_m.label)).all())
 
 
 def latest(

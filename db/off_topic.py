@@ -31,7 +31,7 @@ class KeptOut:
 def count(project: Project) -> KeptOut:
     query = select(_k.by_classifier, func.count())
     with project.read() as connection:
-        counts = {guessed: n for guessed, n in connection.execute(query.group_by(_k.by_classifier))}
+        counts = dict(connection.execute(query.group_by(_k.by_classifier)).all())
     return KeptOut(counts.get(False, 0), counts.get(True, 0))
 
 
@@ -39,9 +39,7 @@ def settle(connection: Connection, papers: Collection[int]) -> None:
     """Take these papers out of the queue, or put them back, as their marks and guesses now say."""
     now = _verdicts(connection, papers)
     these = _k.document_id.in_(papers)
-    before = {
-        paper: guessed for paper, guessed in connection.execute(select(kept_out).where(these))
-    }
+    before = dict(connection.execute(select(kept_out).where(these)).all())
     if now == before:
         return
     connection.execute(delete(kept_out).where(these))

@@ -66,7 +66,7 @@ class Overlap:
 
 @dataclass(frozen=True)
 class Point:
-    """The perplexity of held-out text after a step. `checkpoint` names a folder, if one was kept."""
+    """The perplexity of held-out text after a step. `checkpoint` names any folder kept."""
 
     step: int
     perplexity: float

@@ -19,7 +19,7 @@ _NAMED = 80
 
 def render() -> None:
     st.title("Embeddings")
-    choices, picture = st.columns([1, 3], gap="large")
+    choices, picture = st.columns([2, 5], gap="large")
     with choices:
         request = _choose()
         if st.button("Draw the map", type="primary"):
@@ -129,8 +129,16 @@ def _arrows(found: TermMap, names: Sequence[str]) -> list[dict[str, Any]]:
     if not values:
         return []
     # A head's angle on the screen depends on the scales, so it is worked out as they change.
-    along = "scale('x', datum.x) - scale('x', datum.x0), scale('y', datum.y0) - scale('y', datum.y)"
+    across, down = (
+        f"(scale('{axis}', datum.{axis}) - scale('{axis}', datum.{axis}0))" for axis in "xy"
+    )
+    angle = f"atan2({across}, -{down})"
     head = {"type": "point", "shape": "triangle", "filled": True, "color": "gray", "size": 90}
+    turned = {
+        "angle": f"{angle} * 180 / PI",
+        "xOffset": f"-10 * sin({angle})",
+        "yOffset": f"10 * cos({angle})",
+    }
     return [
         {
             "data": {"values": values},
@@ -141,12 +149,5 @@ def _arrows(found: TermMap, names: Sequence[str]) -> list[dict[str, Any]]:
                 "strokeDash": {"field": "arrow", "title": None},
             },
         },
-        {
-            "data": {"values": values},
-            "transform": [
-                {"calculate": f"0.93 * datum.{axis} + 0.07 * datum.{axis}0", "as": axis}
-                for axis in "xy"
-            ],
-            "mark": head | {"angle": {"expr": f"atan2({along}) * 180 / PI"}},
-        },
+        {"data": {"values": values}, "mark": head | {k: {"expr": v} for k, v in turned.items()}},
     ]

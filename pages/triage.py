@@ -32,7 +32,7 @@ def render() -> None:
         return
     names = {key: each.question.name for key, each in known.items()}
     key = choice.selectbox(
-        "Question", names, format_func=names.__getitem__, label_visibility="collapsed"
+        "Question", names, 0, names.__getitem__, "triage:question", label_visibility="collapsed"
     )
     views = {"Mark": _mark, "Kept out": _kept_out, "Marked": _marked, "Classifier": _classifier}
     if not known[key].question.off_topic:
@@ -139,7 +139,7 @@ def _assessment(asked: Asked, assessment: Assessment, counts: dict[str, int]) ->
         return
     rule = f"It keeps no paper out until it has been tried on {WANTED_MARKS} on-topic marks."
     if assessment.threshold:
-        rule = f"It keeps a paper out when it is more than {assessment.threshold:.0%} sure."
+        rule = f"It keeps a paper out when it is more than {assessment.threshold:.2%} sure."
     aside(f"{rule} {off_topic.count(visit.project()).line()}")
 
 

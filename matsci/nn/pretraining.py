@@ -18,7 +18,7 @@ from matsci.nn.blocks import Blocks, write_stream
 from matsci.nn.devices import piece_budget
 from matsci.nn.loop import Progress, Task, fit
 from matsci.nn.masked_words import MaskedWords
-from matsci.nn.processes import Share
+from matsci.nn.processes import ALONE, Share
 from matsci.nn.storage import appearing
 from matsci.nn.vocabulary import add_pieces, learn_pieces
 from matsci.pretraining import Overlap, Plan, Point, Report, without_formulae
@@ -55,7 +55,7 @@ def prepare(texts: Callable[[], Iterable[str]], encoder: str, plan: Plan, run: P
 
 
 def pretrain(
-    run: Path, output: Path, share: Share = Share(), progress: Progress | None = None
+    run: Path, output: Path, share: Share = ALONE, progress: Progress | None = None
 ) -> None:
     """Train from where the run was left, and write the encoder to `output`."""
     report, state = read_report(run), run / "state"

@@ -44,6 +44,9 @@ class Share:
             weights.grad = part.view_as(weights)
 
 
+ALONE = Share()
+
+
 def process_count(wanted: int) -> int:
     """As many as are wanted or, by default, one for each GPU."""
     gpus = torch.cuda.device_count()

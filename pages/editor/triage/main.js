@@ -33,7 +33,7 @@ function view({ about, current, previous, outbox, server, problem, asked }) {
   const { id, title, name, text } = current?.item ?? {};
   return h("div.editor.triage", {},
     h("div.classes", {},
-      about?.classes.map((each) => button(each.key, each.key, [each.name, h("span.quiet", {}, String(each.marks))], chosen(each.name))),
+      about?.classes.map((each) => button(each.key, each.key, [each.name, h("span.quiet", {}, `(${each.marks})`)], chosen(each.name))),
       h("span.spacer"),
       button(" ", "Space", "Unsure", chosen("")),
       button("ArrowLeft", "←", "Back", { disabled: !previous }),
