@@ -59,7 +59,7 @@ def asked(server: psutil.Process, request: Callable[..., object], *arguments: ob
     return Cost(time.perf_counter() - start, cpu, server.memory_info().rss / 2**20)
 
 
-def labelled_sentences(mspt: Path, count: int) -> Iterator[Document]:
+def labelled_sentences(mspt: Path, count: int, relations: bool = True) -> Iterator[Document]:
     """MSPT's sentences over and over, each made distinct by a number in front."""
     papers = [with_sentences(each) for file in read_paths([mspt]) for each in file.documents]
     places = [(paper, bounds) for paper in papers for bounds in paper.sentences]
@@ -72,7 +72,7 @@ def labelled_sentences(mspt: Path, count: int) -> Iterator[Document]:
             for link in labels.relations or ()
             if link.within(start, end)
         )
-        annotation = Annotation(Labels(tuple(moved.values()), links))
+        annotation = Annotation(Labels(tuple(moved.values()), links if relations else None))
         yield Document(f"s{number}", prefix + paper.text[start:end], (annotation,))
 
 
@@ -85,15 +85,18 @@ def beside_label_studio(mspt: Path, venv: Path, folder: Path, rounds: int) -> No
     tasks = folder / "tasks.json"
     written = write("labelstudio", labelled_sentences(mspt, 10_000), Schema(), tasks)
     print(f"10,000 sentences, {written.spans:,} spans, {written.relations:,} relations\n")
+    plain = folder / "spans.json"
+    write("labelstudio", labelled_sentences(mspt, 10_000, relations=False), Schema(), plain)
     costs: dict[str, list[tuple[Cost, Cost]]] = defaultdict(list)
     with label_studio(venv) as peer:
         server = psutil.Process(peer.pid)
         for turn in range(rounds):
-            project = folder / f"project-{turn}"
-            key = peer.create_project("Speed", tasks.with_suffix(".config.xml").read_text())
-            matsci("init", project)
-            theirs = asked(server, peer.import_tasks, key, tasks)
-            costs["import"].append((theirs, matsci("import", project, tasks)))
+            for job, path in (("import, spans only", plain), ("import", tasks)):
+                project = folder / f"{path.stem}-{turn}"
+                key = peer.create_project("Speed", path.with_suffix(".config.xml").read_text())
+                matsci("init", project)
+                theirs = asked(server, peer.import_tasks, key, path)
+                costs[job].append((theirs, matsci("import", project, path)))
             for kind, format in (("JSON", "labelstudio"), ("CONLL2003", "conll")):
                 output = project / f"out{WRITERS[format].suffix}"
                 theirs = asked(server, peer.export, key, kind)

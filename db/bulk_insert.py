@@ -1,6 +1,7 @@
 """Inserting many rows of plain values."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from operator import itemgetter
 from typing import Any
 
@@ -8,12 +9,14 @@ from sqlalchemy import ColumnDefault, Connection, Table, insert
 
 
 def insert_rows(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
-    """The rows all have the same keys."""
+    """One batch of rows, which all have the same keys."""
     compiled = insert(table).compile(dialect=connection.dialect, column_keys=list(rows[0]))
     if not compiled.positiontup:
         connection.execute(insert(table), rows)
         return
-    # SQLAlchemy takes as long to prepare each row's parameters as SQLite takes to store the row.
+    # For SQLite, one statement with its parameters in order is quicker than many.
     defaults = {c.key: c.default.arg for c in table.c if isinstance(c.default, ColumnDefault)}
     in_order = itemgetter(*compiled.positiontup)
-    connection.exec_driver_sql(str(compiled), [in_order({**defaults, **row}) for row in rows])
+    into, values, one_row = str(compiled).partition(" VALUES ")
+    parameters = tuple(chain.from_iterable([in_order({**defaults, **row}) for row in rows]))
+    connection.exec_driver_sql(into + values + ", ".join([one_row] * len(rows)), parameters)

@@ -35,16 +35,17 @@ class LabelsRecord(msgspec.Struct, omit_defaults=True):
 
 
 def to_record(labels: Labels) -> LabelsRecord:
-    spans = [_span_record(f"s{index}", span) for index, span in enumerate(labels.spans)]
+    keys = [f"s{index}" for index in range(len(labels.spans))]
+    spans = list(map(_span_record, keys, labels.spans))
     if not labels.relations:
         return LabelsRecord(spans, None if labels.relations is None else [])
     # A relation's end is nearly always the very object in `spans`, and hashing a span is slow.
-    same = {id(span): f"s{index}" for index, span in enumerate(labels.spans)}.get
+    same = dict(zip(map(id, labels.spans), keys, strict=True)).get
     equal: dict[Span, str] = {}
 
     def id_of(span: Span) -> str:
         if not equal:
-            equal.update((own, f"s{index}") for index, own in enumerate(labels.spans))
+            equal.update(zip(labels.spans, keys, strict=True))
         if span not in equal:
             equal[span] = f"s{len(spans)}"
             spans.append(_span_record(equal[span], span, anchor=True))
@@ -55,7 +56,7 @@ def to_record(labels: Labels) -> LabelsRecord:
             same(id(link.head)) or id_of(link.head),
             same(id(link.tail)) or id_of(link.tail),
             link.label,
-            dict(link.attributes),
+            dict(link.attributes) if link.attributes else {},
             link.note,
             link.confidence,
         )
@@ -125,7 +126,7 @@ def _span_record(span_id: str, span: Span, anchor: bool = False) -> SpanRecord:
         end=span.end,
         label=span.label,
         fragments=span.fragments,
-        attributes=dict(span.attributes),
+        attributes=dict(span.attributes) if span.attributes else {},
         note=span.note,
         confidence=span.confidence,
         anchor=anchor,

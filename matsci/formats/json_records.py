@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from matsci.annotations import Labels
 from matsci.documents import Document, Split
 from matsci.errors import UserError
 from matsci.formats.base import Source
@@ -55,7 +56,8 @@ def read_each(source: Source, read: Callable[[Record, int], Document]) -> Iterat
         with faults_at(source, line):
             document = read(record, line)
             for annotation in document.annotations:
-                check_offsets(annotation.labels, len(document.text))
+                # In a document, both ends of a relation are among the spans.
+                check_offsets(Labels(annotation.labels.spans), len(document.text))
         yield document
 
 

@@ -13,6 +13,7 @@ from matsci.errors import UserError
 from matsci.formats import json_records as js
 from matsci.formats.base import Reader, Source, Writer, WriteReport
 from matsci.formats.json_stream import Record
+from matsci.gold import with_anchors
 from matsci.records import LabelsRecord, RelationRecord, SpanRecord, from_record, to_record
 from matsci.schema import Schema
 
@@ -87,6 +88,8 @@ def _annotation(found: _Labelling) -> Annotation | None:
             raise UserError('this record has "relations" but no "spans". Add its spans.')
         return None
     labels = from_record(LabelsRecord(found.spans, found.relations))
+    if len(labels.spans) < len(found.spans):
+        labels = with_anchors(labels)
     annotator = "" if found.annotator is None else str(found.annotator)
     return Annotation(labels, annotator, found.unchecked, found.suggested)
 
