@@ -25,9 +25,10 @@ REACH = 40
 """Spans further apart than this many spans are never paired, so pairs grow linearly."""
 
 _DISTANCES = np.array([1, 2, 3, 4, 5, 6, 8, 11, 15, 20, 30, 50])
-_MARKS = ("([", ")]", ",", ";:")
+_MARKS = {"(": 0, "[": 0, ")": 1, "]": 1, ",": 2, ";": 3, ":": 3}
+_MARK_KINDS = 4
 _BUCKETS = len(_DISTANCES) + 1
-_MEASURES = 5 + len(_MARKS)
+_MEASURES = 5 + _MARK_KINDS
 CUES = 4 * _MEASURES * _BUCKETS
 
 
@@ -40,6 +41,7 @@ class Nodes:
     first: Ints  # [S], tokens
     last: Ints  # [S]
     kinds: Ints  # [S]
+    marks: NDArray[np.bool_]  # [tokens, kinds of punctuation], one-hot
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,8 @@ class Pairing:
         first = np.array([min(place.start, final) for place in places], np.int64)
         last = np.maximum(np.array([place.stop - 1 for place in places], np.int64), first)
         kinds = np.array([self.kinds.get(span.label, 0) for span in spans], np.int64)
-        return Nodes(example, spans, first, last, kinds)
+        marks = np.array([_MARKS.get(word, -1) for word in example.words])
+        return Nodes(example, spans, first, last, kinds, marks[:, None] == np.arange(_MARK_KINDS))
 
     def pairs(self, window: Sequence[Nodes], candidates: Candidates) -> Pairs:
         """The pairs within one sentence or, given two, the pairs between them."""
@@ -79,7 +82,8 @@ class Pairing:
         shift = side * len(window[0].example.tokens)
         first = np.concatenate([nodes.first for nodes in window]) + shift
         last = np.concatenate([nodes.last for nodes in window]) + shift
-        near = np.arange(len(kinds))[:, None] + np.arange(-REACH, REACH + 1)
+        reach = min(REACH, len(kinds))
+        near = np.arange(len(kinds))[:, None] + np.arange(-reach, reach + 1)
         heads, columns = np.nonzero((near >= 0) & (near < len(kinds)))
         tails = near[heads, columns]
         keep = side[heads] != side[tails] if crosses else heads != tails
@@ -90,8 +94,7 @@ class Pairing:
         heads, tails = heads[keep], tails[keep]
         left, right = np.minimum(heads, tails), np.maximum(heads, tails)
         seen = np.eye(self.linked.shape[1], dtype=np.int64)[kinds].cumsum(0)
-        words = [word for nodes in window for word in nodes.example.words]
-        marks = np.cumsum([[word in set(mark) for mark in _MARKS] for word in words], 0)
+        marks = np.concatenate([nodes.marks for nodes in window]).cumsum(0)
         between = (marks[first[right]] - marks[last[left]]).T
         measures = np.stack(
             [
