@@ -3,7 +3,7 @@
 from sqlalchemy import Column, Connection, MetaData, func, insert, inspect, select, text
 
 # These hold what is in transit between machines, or describe the database itself.
-_LEFT_BEHIND = {"alembic_version", "files", "questions"}
+_LEFT_BEHIND = {"alembic_version", "files", "live_questions"}
 _ROWS = 200
 
 

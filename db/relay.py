@@ -31,7 +31,7 @@ _ANYBODY = text(
 )
 
 questions = numbered(
-    "questions",
+    "live_questions",
     column("question", LargeBinary),
     column("taken", Boolean, default=False),
     column("answer", LargeBinary, nullable=True),

@@ -72,6 +72,7 @@ def _in_postgres(project: Project) -> str | None:
         raise UserError(f"Cannot reach {where}: {str(error.orig).splitlines()[0]}") from None
     if tables:
         raise UserError(f"There are other tables in {where}. Give the project an empty one.")
-    if encoding not in ("UTF8", "SQL_ASCII"):
-        raise UserError(f"{encoding} cannot hold every symbol. Create {where} with encoding UTF8.")
+    if encoding != "UTF8":
+        remedy = "createdb --encoding UTF8 --template template0 NAME"
+        raise UserError(f"The encoding of {where} is {encoding}. Create one with: {remedy}")
     return None

@@ -67,6 +67,15 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_jobs_status"), "jobs", ["status"], unique=False)
     op.create_table(
+        "live_questions",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("question", sa.LargeBinary(), nullable=False),
+        sa.Column("taken", sa.Boolean(), nullable=False),
+        sa.Column("answer", sa.LargeBinary(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_live_questions")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
         "pretrainings",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("request", sa.Text(), nullable=False),
@@ -74,15 +83,6 @@ def upgrade() -> None:
         sa.Column("finished", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_pretrainings")),
-        sqlite_autoincrement=True,
-    )
-    op.create_table(
-        "questions",
-        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
-        sa.Column("question", sa.LargeBinary(), nullable=False),
-        sa.Column("taken", sa.Boolean(), nullable=False),
-        sa.Column("answer", sa.LargeBinary(), nullable=True),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_questions")),
         sqlite_autoincrement=True,
     )
     op.create_table(
