@@ -1,14 +1,15 @@
 """Choosing labels to export, and downloading them."""
 
 from datetime import date, datetime, time, timedelta
+from typing import Any
 
 import streamlit as st
 
 from db import corpus, uploads
 from db.gold import Selection
+from db.jobs import Job
 from db.requests import Export
 from matsci.documents import SPLITS
-from matsci.formats.base import WriteReport
 from matsci.formats.writing import WRITERS
 from pages import jobs, visit
 from pages.messages import aside, notice
@@ -31,14 +32,17 @@ def render() -> None:
     if st.button("Export", type="primary"):
         jobs.start("export", Export(writer.name, uploads.labels_path(project, writer), selection))
     if done := jobs.finished("export"):
-        report: WriteReport = done.result_as(WriteReport)
-        labels = f"{report.spans:,} spans, {report.relations:,} relations"
-        notice(
-            "success" if report.documents else "warning",
-            f"{report.documents:,} documents, {labels}",
-            *(f"{count:,} {what}" for what, count in report.notes.items()),
-        )
-        st.link_button("Download", f"/api/exports/{done.id}", type="primary")
+        show_download(done)
+
+
+def show_download(export: Job) -> None:
+    report = export.result_as(dict[str, Any])
+    notice(
+        "success" if report["documents"] else "warning",
+        ", ".join(f"{report[what]:,} {what}" for what in ("documents", "spans", "relations")),
+        *(f"{count:,} {what}" for what, count in report["notes"].items()),
+    )
+    st.link_button("Download", f"/api/exports/{export.id}", type="primary")
 
 
 def _described(name: str) -> str:
