@@ -174,8 +174,11 @@ def _kill_server(server: Victim, crowd: Crowd, kills: int) -> None:
 
 def _kill_worker(worker: Victim, project: Project, kills: int) -> dict[str, int]:
     rng, interrupted = random.Random(2), Counter[str]()
-    for _ in range(kills):
-        time.sleep(rng.choice([1, 1, 1, 4]) * rng.uniform(1, 3.5))
+    for number in range(1, kills + 1):
+        # Left to chance, most kills would land while torch is still being loaded.
+        if number % 5 == 0:
+            _wait(lambda: any(job.lane == "quick" and job.progress for job in jobs.active(project)))
+        time.sleep(rng.uniform(0, 1 if number % 5 == 0 else 4))
         worker.close()
         interrupted.update(job.kind for job in jobs.active(project) if job.status == "running")
         worker.start()

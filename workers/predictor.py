@@ -16,8 +16,8 @@ from db.project import Project
 from matsci.annotations import Labels
 from matsci.documents import Document
 from matsci.errors import UserError
-from matsci.gold import combine
-from matsci.preparation import unlabelled_sentences, with_sentences
+from matsci.preparation import with_sentences
+from matsci.tagging import tagged
 from workers.serving import Serving
 
 _log = logging.getLogger(__name__)
@@ -85,16 +85,11 @@ class _Predictor:
             return None
         serving.follow_schema()
         if question.task == "read":
-            return [_read(serving, each.text) for each in question.sentences]
+            texts = (with_sentences(Document("", each.text)) for each in question.sentences)
+            return [each.annotations[0].labels for each in tagged(texts, serving.labels)]
         if question.task == "predict":
             return serving.labels(question.sentences)
         return serving.relate(question.sentences, every_pair=question.task == "likeliest")
-
-
-def _read(serving: Serving, text: str) -> Labels:
-    document = with_sentences(Document("text", text))
-    labels = serving.labels(unlabelled_sentences(document, document.name))
-    return combine(list(zip(document.sentences, labels, strict=True)))
 
 
 def serve(project: Project) -> None:
