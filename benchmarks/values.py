@@ -63,9 +63,8 @@ def read(corpora: Path, sample: int, seed: int) -> None:
             with_unit = [row for row in numeric if row.unread != NO_UNIT]
             of_these = sum(not row.unread for row in with_unit) / len(with_unit)
             words = sum(row.unread == WORDS for row in own)
-            print(
-                f"| {name} | {split} | {len(numeric):,} | {share:.1%} | {of_these:.1%} | {words:,} |"
-            )
+            cells = f"{len(numeric):,} | {share:.1%} | {of_these:.1%} | {words:,}"
+            print(f"| {name} | {split} | {cells} |")
         print(f"\n{Counter(row.unread for row in numeric if row.unread).most_common()}\n")
         readings += [(paper.text, r) for paper, r in rows if r.si_unit and _DIGIT.search(r.value)]
     for text, row in random.Random(seed).sample(readings, sample):

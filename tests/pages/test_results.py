@@ -50,7 +50,7 @@ def test_a_filtered_row_is_checked_in_the_editor_and_shows_in_the_table(server, 
     page.get_by_test_id("stDataFrame").click(position={"x": 17, "y": 52}, delay=100)
     page.get_by_role("button", name="Open in the editor").click()
     expect(page.get_by_test_id("sentence")).to_contain_text("BaTiO3")
-    with page.expect_response(lambda reply: reply.url.endswith("/saves")):
+    with page.expect_response(lambda reply: "/saves" in reply.url):
         page.keyboard.press("Enter")
     page.get_by_role("link", name="Results").click()
     expect(page.get_by_text("1 value.")).to_be_visible()
