@@ -1,6 +1,5 @@
 """Restoring a backup, and moving a project to PostgreSQL. What they replace is set aside."""
 
-import sqlite3
 import time
 import zipfile
 import zlib
@@ -15,7 +14,7 @@ from sqlalchemy.exc import DatabaseError, OperationalError
 from db import health, models, postgres, sharing, upgrades
 from db.copying import copy_rows
 from db.opening import is_project, open_project
-from db.project import DATABASE, Project
+from db.project import DATABASE, Project, is_busy
 from matsci.errors import UserError
 
 _DATABASE_FILES = (DATABASE, f"{DATABASE}-wal", f"{DATABASE}-shm")
@@ -89,7 +88,7 @@ def _alone(folder: Path) -> Iterator[Connection]:
         try:
             connection.exec_driver_sql("BEGIN EXCLUSIVE")
         except OperationalError as error:
-            if getattr(error.orig, "sqlite_errorcode", None) != sqlite3.SQLITE_BUSY:
+            if not is_busy(error):
                 raise
             raise UserError(f"{folder} is in use. Stop its server and worker first.") from None
         yield connection

@@ -35,9 +35,9 @@ def create_project(
             "To work on it from this folder, give neither a schema nor an encoder."
         )
     _make_folder(folder)
+    if url is None:
+        project.database.touch(mode=0o600, exist_ok=False)
     try:
-        if url is None:
-            project.database.touch(mode=0o600)
         with upgrades.migrated(project) as connection:
             schemas.append(connection, schema)
             accounts.add_owner(connection)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event
+from sqlalchemy.exc import OperationalError
 
 from db import postgres
 from db.grouping import Group
@@ -19,6 +20,7 @@ T = TypeVar("T")
 DATABASE = "project.db"
 _LOG_BYTES = 8_000_000
 _BATCH = 500
+_WAIT_SECONDS = 60
 
 
 class Project:
@@ -49,9 +51,11 @@ class Project:
     def write(self) -> Iterator[Connection]:
         """One transaction, which holds the write lock from its start."""
         with self._writer, self.engine.connect() as connection:
-            if not self.shared:
+            if self.shared:
+                connection.exec_driver_sql(postgres.BEGIN_WRITE)
+            else:
                 self._checkpoint_if_due(connection)
-            connection.exec_driver_sql(postgres.BEGIN_WRITE if self.shared else "BEGIN IMMEDIATE")
+                _begin_writing(connection)
             yield connection
             connection.commit()
 
@@ -63,7 +67,7 @@ class Project:
         # So none is automatic, and ours runs while we hold the write lock.
         log = self.database.with_name(f"{DATABASE}-wal")
         if log.exists() and log.stat().st_size > _LOG_BYTES:
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            _begin_writing(connection)
             with self.engine.connect() as other:
                 other.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)")
             connection.rollback()
@@ -83,10 +87,31 @@ def write_batches(project: Project, items: Iterable[T]) -> Iterator[tuple[Connec
         time.sleep(0.002)
 
 
+def is_busy(error: OperationalError) -> bool:
+    """Whether another connection to a SQLite database stood in the way."""
+    return getattr(error.orig, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
+
+
+def _begin_writing(connection: Connection) -> None:
+    # Left to itself, SQLite soon looks only every 100 ms, and misses a busy writer's pauses.
+    driver: Any = connection.connection.driver_connection
+    deadline = time.monotonic() + _WAIT_SECONDS
+    driver.execute("PRAGMA busy_timeout=3")
+    try:
+        while not driver.in_transaction:
+            try:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            except OperationalError as error:
+                if not is_busy(error) or time.monotonic() > deadline:
+                    raise
+    finally:
+        driver.execute(f"PRAGMA busy_timeout={_WAIT_SECONDS * 1000}")
+
+
 def _sqlite_engine(database: Path) -> Engine:
     engine = create_engine(
         URL.create("sqlite", database=str(database)),
-        connect_args={"timeout": 60, "isolation_level": None},
+        connect_args={"timeout": _WAIT_SECONDS, "isolation_level": None},
         pool_size=20,
         max_overflow=-1,
     )

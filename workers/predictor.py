@@ -85,7 +85,7 @@ class _Predictor:
             return None
         serving.follow_schema()
         if question.task == "read":
-            texts = (with_sentences(Document("", each.text)) for each in question.sentences)
+            texts = [with_sentences(Document("", each.text)) for each in question.sentences]
             return [each.annotations[0].labels for each in tagged(texts, serving.labels)]
         if question.task == "predict":
             return serving.labels(question.sentences)
