@@ -21,6 +21,8 @@ from matsci.stamping import Stamping, Trial, compare
 _s = tables.sentences.c
 _r = tables.revisions.c
 _BY_HAND = (_r.import_id.is_(None), _r.origin == "editor", _r.status == "done")
+_HAD_SUGGESTIONS = _r.model_id.is_not(None) | _r.shown.contains('"start"')
+_AIDED = (_r.parent.is_(None) & _HAD_SUGGESTIONS).label("aided")
 
 
 class Survey(Request, frozen=True):
@@ -120,7 +122,7 @@ def _type_counts(connection: Connection) -> list[dict[str, dict[Split, int]]]:
 
 
 def _pace(connection: Connection) -> list[Pace]:
-    query = select(_r.curator, _r.sentence_id, _r.created_at, _r.seconds, _r.edits, _r.model_id)
+    query = select(_r.curator, _r.sentence_id, _r.created_at, _r.seconds, _r.edits, _AIDED)
     firsts: dict[str, dict[int, Any]] = defaultdict(dict)
     for save in connection.execute(query.where(*_BY_HAND).order_by(_r.number)):
         firsts[save.curator].setdefault(save.sentence_id, save)
@@ -128,7 +130,7 @@ def _pace(connection: Connection) -> list[Pace]:
     for curator, by_sentence in sorted(firsts.items()):
         saves = list(by_sentence.values())
         timed = [save.seconds for save in saves if save.seconds]
-        edits = [save.edits for save in saves if save.model_id is not None]
+        edits = [save.edits for save in saves if save.aided]
         found.append(
             Pace(
                 curator,

@@ -131,9 +131,7 @@ def store(
         # An import may have been undone in the meantime.
         said = tables.revisions.c
         wanted = said.id.in_({golds[each.sentence] for each in found[:_KEPT]})
-        homes = dict(
-            connection.execute(select(said.id, said.sentence_id).where(wanted)).all()
-        )
+        homes = dict(connection.execute(select(said.id, said.sentence_id).where(wanted)).all())
         rows = [
             {"sentence_id": homes[key], "revision": key, "label": each.label or ""}
             | {"start": each.place[0], "end": each.place[1], "better": each.better}

@@ -126,9 +126,7 @@ def import_names(project: Project, documents: Sequence[str]) -> dict[str, str]:
     """For each of these documents, the name of the import that brought it."""
     names = select(tables.documents.c.name, tables.imports.c.name).join(tables.imports)
     with project.read() as connection:
-        return dict(
-            connection.execute(names.where(tables.documents.c.name.in_(documents))).all()
-        )
+        return dict(connection.execute(names.where(tables.documents.c.name.in_(documents))).all())
 
 
 def _find(project: Project, name: str) -> tuple[int, str, str]:

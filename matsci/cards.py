@@ -9,6 +9,7 @@ from datetime import date
 from matsci.agreement import Agreement, Figures
 from matsci.datasets import DATASETS
 from matsci.documents import SPLITS, Document
+from matsci.formats.base import counted
 from matsci.schema import RelationType, Schema, SpanType
 from matsci.stamping import Stamping
 
@@ -79,7 +80,9 @@ class Card:
         totals = ([unit.capitalize(), *_by_split(self.contents.totals, unit)] for unit in _UNITS)
         yield _table(["", *SPLITS, "all"], totals)
         yield "Only checked sentences count. The others are listed in each document's `unchecked`."
-        yield "\n".join(f"- {count:,} {_plain(what)}" for what, count in self.left_out.items())
+        # What follows a colon is advice for whoever exports, and not for the card's readers.
+        notes = (counted(count, what.partition(":")[0]) for what, count in self.left_out.items())
+        yield "\n".join(f"- {_plain(note)}" for note in notes)
         yield _types("Span type", self.schema.spans, self.contents.spans)
         yield _types("Relation type", self.schema.relations, self.contents.relations)
 

@@ -12,7 +12,9 @@ from typing import Literal
 from matsci.annotations import Labels
 
 LEAST_SENTENCES = 10
-_Z = 1.96
+_Z_FOR_ALL = 1.96
+# Naming one of many curators takes stronger evidence: 99.5%, not 95%.
+_Z_FOR_ONE = 2.81
 
 
 @dataclass(frozen=True)
@@ -48,8 +50,9 @@ class Stamping:
 
     @property
     def margin(self) -> float:
-        """Half the width of the gap's 95% interval."""
-        return _Z * math.sqrt(self.aided.variance + self.unaided.variance)
+        """Half the width of the gap's interval."""
+        z = _Z_FOR_ALL if self.curator is None else _Z_FOR_ONE
+        return z * math.sqrt(self.aided.variance + self.unaided.variance)
 
     @property
     def verdict(self) -> Literal["too few", "signs", "no sign"]:

@@ -89,7 +89,7 @@ def _stamping(results: Sequence[Stamping]) -> None:
         notice(
             "warning",
             f"There are signs of it for {', '.join(suspected)}. Saved labels match the suggestions "
-            "much better when those are shown, so some wrong ones are probably being accepted.",
+            "better when those are shown, so some wrong ones are probably being accepted.",
         )
     elif everybody.verdict == "no sign":
         notice("success", "There is no sign of it, within the margin below.")
@@ -116,7 +116,10 @@ def _stamping(results: Sequence[Stamping]) -> None:
         for each in (results if len(curators) > 1 else [everybody])
     ]
     st.dataframe(rows, hide_index=True)
-    aside("The suggested spans' F1 against the saved ones, on dev and test, with a 95% margin.")
+    aside(
+        "The suggested spans' F1 against the saved ones, on dev and test. "
+        "The margin is 95% for everybody, and 99.5% for one curator."
+    )
 
 
 def _score(group: Group) -> str:

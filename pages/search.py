@@ -24,8 +24,7 @@ def render() -> None:
         aside("Type some words or part of a formula, or choose a filter.")
         return
     project, viewer = visit.project(), visit.curator().name
-    turned = st.session_state.get(f"page:{query}", 1)
-    limit = turned * _PER_PAGE + _COUNTED - _PER_PAGE
+    limit = (st.session_state.get(f"page:{query}", 1) - 1) * _PER_PAGE + _COUNTED
     found = search.find(project, query, viewer, limit + 1)
     if not found:
         st.write("No sentence matches.")
@@ -36,11 +35,11 @@ def render() -> None:
         if len(query.pattern.phrases) == 1 and visit.curator().may("reviewer"):
             _offer_fix(query.pattern.phrases[0])
     pages = math.ceil(len(found) / _PER_PAGE)
-    first = (min(turned, pages) - 1) * _PER_PAGE
-    for hit in search.hits(project, found[first : first + _PER_PAGE], query.pattern, viewer):
-        _show(hit)
-    if pages > 1:
-        st.pagination(pages, key=f"page:{query}")
+    results = st.container()
+    first = (st.pagination(pages, key=f"page:{query}") - 1) * _PER_PAGE if pages > 1 else 0
+    with results:
+        for hit in search.hits(project, found[first : first + _PER_PAGE], query.pattern, viewer):
+            _show(hit)
 
 
 def _ask() -> Query:

@@ -30,11 +30,11 @@ def render() -> None:
         notice("success", "No label is suspect.")
         return
     pages = math.ceil(total / _PER_PAGE)
-    turned = st.session_state["page"] = min(st.session_state.get("page", 1), pages)
+    cards = st.container()
+    turned = st.pagination(pages, key="page") if pages > 1 else 1
     for each in suspects.listing(project, _PER_PAGE, (turned - 1) * _PER_PAGE):
-        with st.container(border=True), errors_shown():
+        with cards.container(border=True), errors_shown():
             _show(each)
-    st.pagination(pages, key="page")
 
 
 def _look(inquiry: Inquiry | None) -> None:

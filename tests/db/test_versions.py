@@ -90,7 +90,7 @@ def test_the_card_gives_counts_agreement_sources_and_licences(project, frozen):
         "| Sentences | 2 | 0 | 1 | 3 |",
         "| Relations | 2 | 0 | 0 | 2 |",
         "| Material | 1 | 0 | 1 | 2 |",
-        "- 1 sentences in conflict left out",
+        "- 1 sentence in conflict left out",
         "| ana and ben | 2 | 66.7 |",
         "| Not stated | 1 |",
         r"| Li\*x\*\|\<b\> | 10.1/x | CC BY 4.0 |",

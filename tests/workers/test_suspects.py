@@ -34,9 +34,10 @@ def small(project):
 
 
 def test_a_small_project_is_checked_for_inconsistency(project, small):
+    usual = "The same words are labelled Material in 4 of 5 other places."
     assert {each.document: each.reason for each in listed(project)} == {
-        "d4": "“urea” is labelled Brand. The same words are labelled Material in 4 of 5 other places.",
-        "d5": "“urea” is not labelled. The same words are labelled Material in 4 of 5 other places.",
+        "d4": f"“urea” is labelled Brand. {usual}",
+        "d5": f"“urea” is not labelled. {usual}",
     }
     assert "It takes 20" in suspects.inquiry(project).note
 

@@ -1,0 +1,135 @@
+"""The pages for quality, on one server. Each test keeps to sentences of its own."""
+
+import hashlib
+
+import pytest
+from playwright.sync_api import expect
+
+from db import accounts, settings, users, versions
+from db.opening import create_project
+from matsci.schema import Schema, SpanType
+from tests.projects import add, document, save, sentences
+from tests.serving import Server, wait_for
+from workers.runner import run_next
+
+AWKWARD = "Li*x*CoO2 <b>![](/nothing.png)"
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    schema = Schema((SpanType("Material"), SpanType("Step"), SpanType("Solvent")))
+    project = create_project(tmp_path_factory.mktemp("quality") / "lab", schema)
+    settings.change(project, twice_share=1.0)
+    kinds = {"urea": ["Material"] * 3 + ["Step"], "water": ["Material"] * 3, "ceria": ["Material"]}
+    add(
+        project,
+        [
+            document(
+                f"{word}{n}", f"The {word} is lot {n}.", [(word, kind)], meta={"title": AWKWARD}
+            )
+            for word, given in kinds.items()
+            for n, kind in enumerate(given)
+        ],
+    )
+    names = {"blind": f"Then Fe₂O₃ met {AWKWARD}.", "disputed": "Then ZnO was ground."}
+    add(project, [document(name, text) for name, text in names.items()])
+    ana, ben = (users.add(project, name, "curator") for name in ("ana", "ben"))
+    blind, disputed = sentences(project)[-2:]
+    save(project, blind, [("Fe₂O₃", "Solvent")], curator=ana, seconds=4)
+    save(project, disputed, [("ZnO", "Material"), ("ground", "Step")], curator=ana)
+    save(project, disputed, [("ZnO", "Material")], curator=ben)
+    return project
+
+
+@pytest.fixture(scope="module")
+def server(lab):
+    started = Server(lab.folder).start()
+    yield started
+    started.stop()
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def work(project, lane):
+    """Run the job that the page is about to queue. A real worker would also start training."""
+    assert wait_for(lambda: run_next(project, lane)).status == "done"
+
+
+def cells(page):
+    return page.get_by_role("gridcell", include_hidden=True)
+
+
+def shown(page):
+    return page.locator(".matsci-sentence")
+
+
+def test_search_and_history_show_text_as_typed_and_no_first_opinion(lab, server, page):
+    token = accounts.start_session(lab, users.named(lab, "ben").curator)
+    server.open(page, "search", "q=2O3", token=token)
+    expect(shown(page)).to_have_text(f"Then Fe₂O₃ met {AWKWARD}.")
+    expect(page.locator("u")).to_have_text("₂O₃")
+    page.get_by_role("button", name="History").click()
+    expect(page.get_by_text("Its history is hidden")).to_be_visible()
+    expect(page.get_by_text("Solvent")).to_have_count(0)
+    page.go_back()
+    expect(page.get_by_label("Words", exact=True)).to_have_value("2O3")
+    choose(page, "Span type", "Solvent")
+    expect(page.get_by_text("No sentence matches.")).to_be_visible()
+
+
+def test_a_fix_changes_the_ticked_and_is_undone(lab, server, page):
+    server.open(page, "search", "q=water")
+    page.get_by_role("button", name="Fix these words everywhere").click()
+    choose(page, "To", "Solvent")
+    page.get_by_role("button", name="Preview").click()
+    expect(page.get_by_role("button", name="Change the 3 ticked")).to_be_visible()
+    page.get_by_test_id("stDataFrame").hover()
+    page.get_by_test_id("stDataFrame").click(position={"x": 17, "y": 52}, delay=100)
+    page.get_by_role("button", name="Change the 2 ticked").click()
+    expect(page.get_by_text("Sentences changed: 2", exact=True)).to_be_visible()
+    page.get_by_role("button", name="Undo").first.click()
+    expect(page.get_by_text("Sentences changed back: 2")).to_be_visible()
+
+
+def test_history_restores(lab, server, page):
+    sentence = next(each for each in sentences(lab) if "ceria" in each.text)
+    save(lab, sentence, [("ceria", "Step")], parent=sentence.gold)
+    server.open(page, "history", f"sentence={sentence.id}")
+    page.get_by_role("button", name="Restore").click()
+    expect(page.get_by_text("Changed “ceria” (Step) to “ceria” (Material)")).to_be_visible()
+
+
+def test_the_dashboard_and_agreement_lead_to_review(server, page):
+    server.open(page, "dashboard")
+    expect(page.get_by_text("9 of 10")).to_be_visible()
+    expect(page.get_by_text("It is too early to tell")).to_be_visible()
+    expect(cells(page).filter(has_text="ana").first).to_be_attached()
+    server.open(page, "agreement")
+    expect(cells(page).filter(has_text="66.7").first).to_be_attached()
+    page.get_by_role("link", name="Settle the conflicts").click()
+    expect(page.get_by_test_id("opinion")).to_have_count(2)
+
+
+def test_a_suspect_is_found_and_changed(lab, server, page):
+    server.open(page, "suspects")
+    page.get_by_role("button", name="Find suspects").click()
+    work(lab, "suspects")
+    expect(page.get_by_text("labelled Material in 3 of 3 other places")).to_be_visible()
+    page.get_by_role("button", name="Change it").click()
+    expect(page.get_by_text("No label is suspect.")).to_be_visible()
+
+
+def test_a_version_is_frozen_and_downloaded(lab, server, page):
+    server.open(page, "versions")
+    page.get_by_label("Name", exact=True).fill("v1")
+    page.get_by_role("button", name="Freeze", exact=True).click()
+    work(lab, "export")
+    expect(page.locator(".matsci-card")).to_contain_text(AWKWARD)
+    page.get_by_role("button", name="Export", exact=True).click()
+    work(lab, "export")
+    link = page.get_by_role("link", name="Download", exact=True).get_attribute("href")
+    (version,) = versions.listing(lab)
+    assert hashlib.sha256(server.client().get(link).content).hexdigest() == version.checksum
