@@ -8,11 +8,11 @@ from typing import Annotated, cast
 import typer
 
 from cli.console import Folder, Overwrite, existing, one_of, pairs, run, say
-from db import imports, terms
+from db import imports, models, pool, terms
 from db.gold import STATUSES, Selection
 from db.imports import ImportReport
 from db.opening import open_project
-from db.requests import Export, ImportAs, Ingest, Undo
+from db.requests import Export, ImportAs, Ingest, Score, Undo
 from matsci.documents import SPLITS, Split
 from matsci.errors import UserError
 
@@ -129,6 +129,9 @@ def export(
         until=(until + timedelta(days=1)).timestamp() if until else None,
         include_unlabelled=include_unlabelled,
     )
+    suggested = "suggested" in selection.statuses and models.serving(project)
+    if suggested and pool.stale_count(project, 1):
+        run(project, Score(yields=False))
     path = str(output.absolute())
     report = run(
         project, Export(one_of(format, WRITERS, "format"), path, selection, overwrite, version)
