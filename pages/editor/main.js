@@ -38,7 +38,7 @@ function mount(parent, mode) {
     if (contentRect.width !== width) requestAnimationFrame(fit);
     width = contentRect.width;
   });
-  resizes.observe(screen.element);
+  resizes.observe(screen.stage.element);
   const dialogs = new MutationObserver(() => {
     dismissConnectionDialog();
     screen.refocus();

@@ -83,8 +83,8 @@ export function distinct(links) {
 
 /**
  * Add a span, or change the one with its id. It takes the place, and the relations, of any
- * suggestion that it plainly corrects: one of the same type or extent, one that it cuts across,
- * or one that it has been stretched over. Other overlapping spans stay, nested.
+ * suggestion that it plainly corrects: a doubtful one, one of the same type or extent, one that it
+ * cuts across, or one that it has been stretched over. Other overlapping spans stay, nested.
  * @param {Draft} draft @param {Span} span
  */
 export function putSpan(draft, span) {
@@ -92,7 +92,7 @@ export function putSpan(draft, span) {
   const moved = !old || old.start !== span.start || old.end !== span.end;
   const corrects = (other) =>
     overlaps(other, span) &&
-    (other.label === span.label || within(other, span) === within(span, other) || (old && !overlaps(other, old)));
+    (isDoubtful(other) || other.label === span.label || within(other, span) === within(span, other) || (old && !overlaps(other, old)));
   const others = draft.spans.filter((other) => other !== old);
   return others
     .filter((other) => keyOf(other) === keyOf(span) || (moved && isSuggestion(other) && corrects(other)))

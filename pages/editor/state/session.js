@@ -249,7 +249,6 @@ export class Session {
     const save = { ...sheet.toSave(status, note), schema, settles: this.mode === "review" };
     if (!this.outbox.add(save, item)) return FULL;
     if (replaces && status !== "skipped") this.outbox.discard(replaces);
-    this.outbox.flush();
     if (status === "skipped") this.unsaved.keep(sheet, true);
     else this.unsaved.forget(item.id);
     this.trail = null;
@@ -258,11 +257,17 @@ export class Session {
     }
     if (!this.#missesCorrection(queue.items[0]) || this.server.link !== "online") {
       this.advance();
-      queue.fill({ refresh: true });
+      // The save is safe in the outbox, so the new sentence can be painted before anything is sent.
+      requestAnimationFrame(() => setTimeout(() => this.#send()));
       return;
     }
     const patience = new Promise((resolve) => setTimeout(resolve, CORRECTION_MS));
-    this.waitFor(() => Promise.race([queue.fill({ refresh: true }), patience]).then(() => this.advance()));
+    this.waitFor(() => Promise.race([this.#send(), patience]).then(() => this.advance()));
+  }
+
+  #send() {
+    this.outbox.flush();
+    return this.queue.fill({ refresh: true });
   }
 
   /** Whether an item holds words that were corrected after it was fetched. @param {Item} [item] */

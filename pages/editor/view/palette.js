@@ -33,7 +33,8 @@ export class Palette {
     const state = () => [sheet().draft, sheet().selection, sheet().hints, session.kinds, session.search];
     const guide = region(h("p.guide", { role: "status" }), () => [...state(), session.notice, this.#hovered], () => this.#guide());
     const tools = region(h("div.tools"), state, () => this.#tools());
-    const types = region(h("div.types"), state, () => this.#types());
+    const offered = () => this.#offered().map(({ name }) => name).join();
+    const types = region(h("div.types"), () => [session.kinds, offered(), this.#current(), !sheet().link], () => this.#types());
     this.regions = [guide, tools, types];
     this.element = h("div.palette", {}, types.element, h("div.strip", {}, guide.element, tools.element, this.search));
   }
@@ -51,8 +52,14 @@ export class Palette {
     return matching(choices(sheet, kinds), search ?? "");
   }
 
+  #current() {
+    const { sheet, search } = this.session;
+    return search ? this.#offered()[0]?.name : (sheet.span ?? sheet.link)?.label;
+  }
+
   #choose(kind) {
     const { session } = this;
+    this.#hovered = null;
     session.act(() => {
       session.search = session.sheet.hints = null;
       return setType(session.sheet, session.kinds, kind.name);
@@ -100,9 +107,8 @@ export class Palette {
   }
 
   #types() {
-    const { sheet, kinds, search } = this.session;
-    const offered = this.#offered();
-    const current = search ? offered[0]?.name : (sheet.span ?? sheet.link)?.label;
+    const { sheet, kinds } = this.session;
+    const [offered, current] = [this.#offered(), this.#current()];
     this.#hovered = null;
     const list = (all, shown) =>
       h("div", { class: { away: !shown } }, all.map((kind) =>

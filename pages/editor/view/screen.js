@@ -38,8 +38,14 @@ export class Screen {
       const actions = h("div.actions", {}, title === NOTHING_LEFT && !session.queue.route.skipped && again, aside, commandButton(session, "history", "Your latest saves"));
       return [h("h2", {}, title), h("p.quiet", {}, session.notice || line), title && session.kinds && actions];
     });
-    this.scroller = h("div.scroller", { tabindex: "-1", onscroll: () => this.#showMore() }, h("div.column", {}, compared.element, this.stage.element), list.element);
-    this.more = h("button.button.more", { tabindex: "-1", onclick: () => this.scroll(1) }, "More of this sentence", keycap("PgDn"));
+    this.scroller = h("div.scroller", { tabindex: "-1", onscroll: () => (this.scrolled = true) }, h("div.column", {}, compared.element, this.stage.element), list.element);
+    this.more = h("button.button.more", { tabindex: "-1", hidden: true, onclick: () => this.scroll(1) }, "More of this sentence", keycap("PgDn"));
+    // Nobody should accept labels without knowing that some are out of view.
+    const showMore = (entries) => {
+      const { isIntersecting, boundingClientRect, rootBounds } = entries.at(-1);
+      this.more.hidden = isIntersecting || boundingClientRect.top <= rootBounds.top;
+    };
+    new IntersectionObserver(showMore, { root: this.scroller, rootMargin: "0px 0px 20px" }).observe(this.stage.end);
     this.work = h("div.work", {}, palette.element, h("div.window", {}, this.scroller, this.more), foot.element);
     // The drawings come last, as they fill the width that the rest leaves.
     this.parts = { top, alerts, modal, empty, open: [palette, list, foot, compared, this.stage] };
@@ -63,21 +69,15 @@ export class Screen {
     else this.work.after(empty.element);
     for (const part of [alerts, ...(kinds ? [top] : []), ...(sheet ? open : [empty]), modal]) part.update();
     if (!sheet) this.stage.sentence.element.replaceChildren();
-    if (sheet !== this.shown) this.scroller.scrollTop = 0;
+    if (sheet !== this.shown && this.scrolled) this.scroller.scrollTop = 0;
+    if (sheet !== this.shown) this.scrolled = false;
     this.shown = sheet;
-    this.#showMore();
     this.refocus();
   }
 
   /** @param {1 | -1} pages */
   scroll(pages) {
     this.scroller.scrollBy({ top: pages * 0.7 * this.scroller.clientHeight });
-  }
-
-  /** Nobody should accept labels without knowing that some are out of view. */
-  #showMore() {
-    const [sentence, view] = [this.stage.sentence.element, this.scroller].map((each) => each.getBoundingClientRect());
-    this.more.hidden = sentence.bottom < view.bottom + 20;
   }
 
   /** Take the focus back whenever the page around the editor is left holding it. */

@@ -20,7 +20,7 @@ export class Stage {
   figure = null;
   /** @type {?Preview} */
   preview = null;
-  /** Changes whenever the text has to be measured again. */
+  /** @type {{fonts?: object, width?: number}} Replaced whenever they have to be measured again. */
   metrics = {};
   #lanes = { sheet: null, counts: [] };
 
@@ -35,7 +35,10 @@ export class Stage {
     this.sentence = region(h("div.sentence"), () => [sheet(), sheet().draft, session.kinds, this.metrics], () => this.#draw());
     const tags = region(h("div.tags"), () => [sheet().draft, session.showTags], () => session.showTags && this.#tags());
     this.regions = [context("before"), this.sentence, tags, context("after")];
-    this.element = h("section.stage", {}, this.regions.map(({ element }) => element));
+    const [before, sentence, ...rest] = this.regions.map(({ element }) => element);
+    /** Out of view when the sentence is too long for the window. */
+    this.end = h("div.end");
+    this.element = h("section.stage", {}, before, sentence, this.end, rest);
   }
 
   update() {
@@ -65,12 +68,14 @@ export class Stage {
 
   #draw() {
     const { sheet, kinds } = this.session;
-    const fonts = fontsOf(this.sentence.element, TEXT_SIZE);
+    // Asking the browser for these makes it lay the page out, so it is not done for each sentence.
+    const fonts = (this.metrics.fonts ??= fontsOf(this.sentence.element, TEXT_SIZE));
+    const width = (this.metrics.width ||= this.sentence.element.clientWidth);
     const spare = kinds.relations.length ? 1 : 0;
     if (this.#lanes.sheet !== sheet || this.#lanes.metrics !== this.metrics) {
       this.#lanes = { sheet, metrics: this.metrics, counts: [2 * spare, ...Array(20).fill(spare)] };
     }
-    this.figure = figureOf(sheet.item, sheet.draft, this.sentence.element.clientWidth, fonts, this.#lanes.counts);
+    this.figure = figureOf(sheet.item, sheet.draft, width, fonts, this.#lanes.counts);
     this.figure.rows.forEach((row, index) => (this.#lanes.counts[index] = row.lanes));
     const drawing = draw(sheet.item, this.figure, kinds, fonts, true);
     const old = this.sentence.element.firstChild;
