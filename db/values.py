@@ -35,7 +35,7 @@ from matsci.schema import Schema
 from matsci.values.paper import papers_of
 from matsci.values.table import Value, values_in
 
-_TYPES = {str: Text, int: Integer, bool: Boolean, float | None: Double}
+_TYPES: dict[Any, Any] = {str: Text, int: Integer, bool: Boolean, float | None: Double}
 _FROM_THE_SOURCE = ("document", "doi", "sentence")
 STORED = [field for field in fields(Value) if field.name not in _FROM_THE_SOURCE]
 

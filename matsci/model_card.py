@@ -49,8 +49,8 @@ def model_card(
         f"- Encoder: {_text(origin.encoder)}\n",
         "## Scores\n",
         *_scores(scores),
-        *_types("Span types", schema.spans, best and best.spans),
-        *_types("Relation types", schema.relations, best and best.relations),
+        *_types("Span types", schema.spans, best.spans if best else None),
+        *_types("Relation types", schema.relations, best.relations if best else None),
         _LIMITS,
     ]
     return "\n".join(parts)

@@ -60,7 +60,7 @@ def draw(steps: Sequence[Step]) -> None:
 
 def show_events(steps: Sequence[Step], key: str) -> Step | None:
     """A row for each argument of each trigger. Returns the step whose row is ticked."""
-    pairs = [(step, each) for step in steps for each in step.arguments or [None]]
+    pairs = [(step, each) for step in steps for each in tuple(step.arguments) or (None,)]
     rows = [
         {
             "Step": step.step,

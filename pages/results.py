@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from db import jobs as queue
-from db import values
+from db import models, pool, values
 from db.values import Tabulate
 from pages import jobs, procedure, span_counts, value_table, visit
 from pages.messages import aside, notice
@@ -24,10 +24,17 @@ def render() -> None:
     checked = _STATUSES[right.radio("Labels", _STATUSES, key="status", **_SWITCH)]
     with st.container():
         if checked is not True:
-            aside("Unchecked labels are a model's suggestions, and some are wrong.")
+            aside(f"Unchecked labels are a model's suggestions, and some are wrong. {_untagged()}")
         if view != "Procedures" and not _caught_up(suggested=not checked):
             _follow(suggested=not checked)
     _VIEWS[view].show(checked)
+
+
+def _untagged() -> str:
+    project = visit.project()
+    if models.serving(project) is None or not pool.stale_count(project, 1):
+        return ""
+    return "The latest model has not tagged every sentence yet, so come back for more."
 
 
 def _caught_up(suggested: bool) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import streamlit as st
 
@@ -22,8 +23,7 @@ from pages.messages import aside, notice
 
 _ROWS = 100
 _MOST_DOWNLOADED = 50_000
-_SI = st.column_config.NumberColumn
-COLUMNS = {
+COLUMNS: dict[str, Any] = {
     "checked": st.column_config.CheckboxColumn("Checked", width=70),
     "value": st.column_config.TextColumn("Value", width=110),
     "subject": st.column_config.TextColumn("Belongs to", width=110),
@@ -31,8 +31,8 @@ COLUMNS = {
     "context": st.column_config.TextColumn(
         "In making", width=170, help="What the procedure makes, or else what is named nearby."
     ),
-    "si_min": _SI("SI min", format="%.6g"),
-    "si_max": _SI("SI max", format="%.6g"),
+    "si_min": st.column_config.NumberColumn("SI min", format="%.6g"),
+    "si_max": st.column_config.NumberColumn("SI max", format="%.6g"),
     "si_unit": "SI unit",
     "remark": st.column_config.TextColumn("Remark", width=110),
     "confidence": st.column_config.NumberColumn("Confidence", format="%.2f"),

@@ -30,7 +30,9 @@ _TOKEN = re.compile(r"\s?(?:[^\s,;:.()\[\]]|\.(?=[\d%]))+")
 _MORE_UNIT = re.compile(
     rf"\s?[/·∙⋅%]|\sper\s|\s[A-Za-zµμΩ°]{{1,5}}(?:{_DASH}\s?|\^{_DASH}?|⁻)?[1-4¹²³]|\s(?:h|s|c?m)\b"
 )
-_STUCK = re.compile(rf"(?:/(?=[A-Za-z])|[^\W_]|{_DASH}(?=[1-4]\b)|{_RAISED})*")
+_STUCK = re.compile(
+    rf"(?:/(?=[A-Za-z])|[^\W_]|{_DASH}(?=[1-4]\b(?!\s(?:h|min)(?![\w−-])))|{_RAISED})*"
+)
 _LISTED = re.compile(r"(?:\s?\([a-z]+\))?(?:,?\s(?:and|or)\s|,\s?)")
 _SEPARATOR = re.compile(rf"[,;:/=]|{_DASH}|\b(?:and|or|to)\b")
 _POWER = re.compile(r"[×x]\s?10")
@@ -46,6 +48,11 @@ class Mention:
     spans: list[Span]
     text: str = ""
     reading: Reading = field(default_factory=Reading)
+
+    @property
+    def label(self) -> str:
+        """The type of its last span, which is its unit if it has one."""
+        return self.spans[-1].label
 
 
 def mentions_of(paper: Paper) -> Iterator[Mention]:
@@ -158,11 +165,11 @@ class _Sentence:
             both = self._text[first.start : second.end]
             words = ("to", "and") if both.startswith("between") else ("to",) * ("from" in before)
             may_join = gap in words or re.fullmatch(f"{_DASH}|±|", gap)
-            has_number = self._text[second.start].isdigit() or gap
+            has_number = re.search(r"\d", self._text[second.start : second.end])
             if not (may_join and has_number and read_value(both).si_unit):
                 return False
         first.start, first.end = min(first.start, second.start), max(first.end, second.end)
-        first.spans += [span for span in second.spans if span not in first.spans]
+        first.spans = [span for span in first.spans if span not in second.spans] + second.spans
         return True
 
     def _distant_unit(self, mention: Mention, following: Mention | None) -> str:

@@ -112,7 +112,7 @@ def _values_by_subject(paper: Paper) -> dict[Span, list[Argument]]:
     values = defaultdict(list)
     for mention in mentions_of(paper):
         reading = msgspec.to_builtins(mention.reading)
-        place = (mention.text, mention.spans[-1].label, mention.start, mention.end)
+        place = (mention.text, mention.label, mention.start, mention.end)
         for subject, relation in {s: link.label for s, link in subjects_of(paper, mention)}.items():
             values[subject].append(Argument(relation, *place, **reading))
     return values

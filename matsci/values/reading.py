@@ -4,12 +4,14 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from matsci.values import context
 from matsci.values.numbers import NUMBER, POWER, Unreadable, read_number, read_power
 from matsci.values.units import Unit, plain, read_unit
 
 WORDS = "in words"
 NO_UNIT = "no unit"
 _LONGEST = 100
+_REACH = 200
 
 ABOUT = r"[~∼≈≃]|about|around|approximately|approx\.?|ca\.?|roughly|nearly"
 AT_LEAST = r">=?|[≥⩾≧]|above|at least|(?:no less|more|higher|greater|larger|longer) than"
@@ -37,22 +39,6 @@ _WORDED = {
     "time": re.compile(r"night|\b(?:hour|minute|day|week)s?\b", re.IGNORECASE),
     "pressure": re.compile(r"pressure|vacu", re.IGNORECASE),
 }
-_CHANGE_BEFORE = re.compile(
-    r"(?:[Δ∆] ?T\w* ?(?:[=≈~]|of|was|is)?|\bevery|\b(?:increas|decreas|rais|ris|ros|lower|reduc"
-    r"|drop|fell|shift|differ|var[yi]|exceed|[a-z]*cool|[a-z]*heat)\w*(?: \S+){0,4} by"
-    r"|\b(?:step|interval|increment|difference|rise|drop|increase|decrease|gradient|hysteresis"
-    r"|span|shift|accuracy|undercooling|supercooling)s?(?: in \w+)? (?:of|was|is)) ?$"
-)
-_CHANGE_AFTER = re.compile(
-    r" ?(?:higher|lower|hotter|colder|cooler|warmer|intervals?|increments?|steps"
-    r"|(?:above|below) (?:the|its|their|that|room|ambient|T[a-z]?))\b"
-)
-_DISSOLVED = re.compile(
-    r" (?:\S+ )?(?:aqueous|solution|buffer|in (?:water|ethanol))| (?:HCl|NaOH|KOH)"
-)
-_PROPORTION = re.compile(r"\b[A-Z][a-z]?/[A-Z][a-z] ?= ?$")
-_HEAT = re.compile(r"heat|calcin|sinter|anneal|dried|fired|furnace|oven|temperature")
-_CYCLING = re.compile(r"charg|capacit|cycl|mA ?h|\bC[- ]rate|coulomb")
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,45 +55,18 @@ class Reading:
 
 def read_value(text: str, before: str = "", after: str = "") -> Reading:
     """`before` and `after` are the rest of the value's sentence."""
-    reading = _read(text)
+    reading, before, after = _read(text), before[-_REACH:], after[:_REACH]
     if reading.unread == WORDS:
         return reading
-    if reading.unread and (meant := _with_unit_meant(plain(text), before, after)):
+    if reading.unread and (meant := context.with_unit_meant(plain(text), before, after)):
         text, reading = meant, _read(meant)
-    near = before[-60:]
     if reading.quantity == "temperature":
-        if re.search(r"\bM[wWn]\b|molecular weight|PVP|PEG", near[-25:]) and "K" in text:
-            return Reading(unread="kelvin or thousands")
-        if _CHANGE_BEFORE.search(near) or _CHANGE_AFTER.match(after):
+        if context.is_difference(before, after, is_range=reading.qualifier == "range"):
             return _read(text, difference=True)
-    if re.search(r"\d ?[nμµm]m$", text) and _DISSOLVED.match(after):
-        return Reading(unread="a length, or a concentration in small capitals")
-    is_spun = re.search(r"[×x] ?$|\b(?:at|of) $", near) and "entrifug" in before + after
-    if is_spun and re.search(r"\d ?g$", text) and (reading.si_max or 0) >= 0.1:
-        return Reading(unread="grams or a centrifuge's g")
-    return reading
-
-
-def _with_unit_meant(text: str, before: str, after: str) -> str | None:
-    """The text with a symbol spelt out, where its sentence leaves it one meaning."""
-    sentence = f"{before[-200:]} {after[:200]}"
-    # Without a space, the last digit of "600C" may be what is left of a degree sign.
-    if re.search(r"\d C$", text) and _HEAT.search(sentence) and not _CYCLING.search(sentence):
-        return f"{text[:-1]}°C"
-    if re.search(r"\d C(?:/| ?)(?:min|h)\b", text):
-        return text.replace(" C", " °C")
-    if re.search(r"\d ?A$", text) and re.search(r"\bcurrent|10\^?-\d|[eE]-\d", sentence + text):
-        return f"{text[:-1]}ampere"
-    if re.search(r"\d ?N$", text) and re.search(r"\b(?:load|force)", sentence):
-        return f"{text[:-1]}newton"
-    if re.search(r"\d ?m$", text) and re.search(r"\b(?:long|length|height|distance)", sentence):
-        return f"{text[:-1]}metre"
-    if re.search(r"\d ?(?:°|deg(?:rees?)?)$", text) and re.search(r"θ|\bangle", before[-60:]):
-        return re.sub(r" ?(?:°|deg(?:rees?)?)", " arc degrees", text)
-    is_pair = re.fullmatch(r"\D*[\d.]+ ?: ?[\d.]+", text) and re.search("ratio|mix", sentence)
-    if is_pair or (re.fullmatch(r"[\d.]+", text) and _PROPORTION.search(before[-12:])):
-        return f"{text} ratio"
-    return None
+        if before.endswith(" by "):
+            return Reading(unread="a temperature or a change in one")
+    doubt = "" if reading.unread else context.other_meaning(text, before, after)
+    return Reading(unread=doubt) if doubt else reading
 
 
 @lru_cache(maxsize=20_000)

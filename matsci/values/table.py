@@ -163,7 +163,7 @@ def _row(paper: Paper, mention: Mention, beside: list[Span]) -> Value:
         composition=_listed(written(m.composition) for m in materials if m.composition),
         context=_listed(map(_name, context)),
         elements=" ".join(dict.fromkeys(e for m in (*materials, *context) for e in m.elements)),
-        type=mention.spans[-1].label,
+        type=mention.label,
         start=mention.start,
         end=mention.end,
         confidence=min((score for score in scores if score is not None), default=None),

@@ -184,7 +184,7 @@ def _names(letters: str) -> list[tuple[str, ...]]:
 
 
 def _converted(factors: Factors) -> Unit | None:
-    measure = prod(_measure(name) ** power for name, power in factors)
+    measure: Any = prod(_measure(name) ** power for name, power in factors)
     (first, power), alone = factors[0], len(factors) == 1
     everyday = power > 0 and bool(_EVERYDAY.match(first))
     if measure.dimensionless:

@@ -80,6 +80,8 @@ def test_a_value_in_one_span_takes_its_experiment_and_materials():
         ("gave [150 mA|Value] h g-1 at first", ["150 mA h g-1"]),
         ("at [800|Number]-[850|Number][°C|Unit] for [2|Number][h|Unit].", ["800-850°C", "2h"]),
         ("for [2|Number] [h|Unit] [30|Number] [min|Unit]", ["2 h 30 min"]),
+        ("at [20 °C|Value] –[50 °C|Value]", ["20 °C –50 °C"]),
+        ("at [800|Number] [°C|Unit]-1 h", ["800 °C"]),
         ("between [2|Number] and [4|Number] [h|Unit]", ["between 2 and 4 h"]),
         ("for [2|Number], [4|Number] and [8|Number] [h|Unit]", ["2 h", "4 h", "8 h"]),
         ("for [2|Number],[4|Number] [h|Unit]", ["2", "4 h"]),
