@@ -70,7 +70,7 @@ def save(
     for connection, batch in write_batches(project, sent):
         known = questions.all_in(connection)
         stored = set(connection.scalars(select(_m.id).where(_m.id.in_([m.id for m in batch]))))
-        refusals = {}
+        refusals: dict[str, str] = {}
         for key in {mark.question for mark in batch}:
             new = {m.id: m for m in batch if m.question == key and m.id not in stored}
             refusals |= _store(connection, known.get(key), list(new.values()), curator, imported)

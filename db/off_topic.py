@@ -39,7 +39,7 @@ def settle(connection: Connection, papers: Collection[int]) -> None:
     """Take these papers out of the queue, or put them back, as their marks and guesses now say."""
     now = _verdicts(connection, papers)
     these = _k.document_id.in_(papers)
-    before = dict(connection.execute(select(kept_out).where(these)).all())
+    before: dict[int, bool] = dict(connection.execute(select(kept_out).where(these)).all())
     if now == before:
         return
     connection.execute(delete(kept_out).where(these))

@@ -1,7 +1,7 @@
 """The questions of triage, and the papers or sentences that they are asked of."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import msgspec
@@ -114,9 +114,10 @@ def items(connection: Connection, asked: Asked, ids: Sequence[int]) -> list[Item
     found = {}
     for batch in batches(ids):
         rows = connection.execute(query.where(asked.item.in_(batch), visible(documents)))
-        for *known, text, sections in rows:
-            shown = abstract_of(text, _SECTIONS.decode(sections)) if sections else text
-            found[known[0]] = Item(*[*known, shown])
+        for row in rows:
+            item, sections = Item(*row[:-1]), row[-1]
+            text = abstract_of(item.text, _SECTIONS.decode(sections)) if sections else item.text
+            found[item.id] = replace(item, text=text)
     return [found[key] for key in ids if key in found]
 
 

@@ -57,10 +57,10 @@ class Overlap:
     examples: tuple[str, ...]
 
     def line(self) -> str:
+        new = f" Among the new: {', '.join(self.examples)}." if self.examples else ""
         return (
             f"Learnt a vocabulary of {self.learnt:,} pieces. {self.shared / self.learnt:.1%} of it "
-            f"is in the encoder's, and {self.added:,} pieces were added. "
-            f"New to the encoder: {', '.join(self.examples) or 'nothing'}."
+            f"is in the encoder's, and {self.added:,} pieces were added.{new}"
         )
 
 
@@ -93,7 +93,7 @@ class Report:
             lines.append(f"Perplexity on held-out text went from {first:,.1f} to {last:,.1f}.")
         if self.new_head:
             lines.append(
-                "This encoder came with no masked-word head, so much of that fall is a new head "
+                "This encoder came with no masked-word head, so much of any fall is a new head "
                 "learning. Compare tagging scores before you rely on the result."
             )
         return lines + ([self.overlap.line()] if self.overlap else [])

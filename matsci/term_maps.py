@@ -78,7 +78,8 @@ def draw(
     for index, likeness in enumerate(units @ units.T):
         nearest = [each for each in np.argsort(-likeness)[: _NEIGHBOURS + 1] if each != index]
         neighbours = tuple((terms[each].words, round(float(likeness[each]), 3)) for each in nearest)
-        places.append(Place(terms[index], *points[index], neighbours[:_NEIGHBOURS]))
+        x, y = points[index]
+        places.append(Place(terms[index], x, y, neighbours[:_NEIGHBOURS]))
     analogies = tuple(Analogy(arrow, _reached(arrow, arrows, terms, units)) for arrow in arrows)
     return TermMap(encoder, tuple(places), analogies, (first, second))
 

@@ -28,7 +28,7 @@ def run(project: Project, request: Pretrain, progress: Progress) -> Run:
     processes = process_count(request.processes)
     this = pretraining.begin(project, request)
     output, folder = (project.folder / name for name in (this.encoder, this.checkpoints))
-    resumes = this.report is not None and folder.exists()
+    resumes = folder.exists() and (this.report is not None or not request.output)
     for path in () if resumes else (output, folder):
         if path.exists() and (path.is_file() or any(path.iterdir())):
             raise UserError(f"{path} already exists. Choose another name for the new encoder.")

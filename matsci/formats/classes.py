@@ -1,6 +1,7 @@
 """Class labels in a table: one paper or sentence to a row."""
 
 import csv
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import astuple, dataclass, fields, replace
 from pathlib import PurePath
@@ -63,8 +64,8 @@ def read(source: Source) -> tuple[dict[int, Row], Unit]:
     rows = {}
     for line, cells in _cells(source, table, places):
         try:
-            start = int(cells["start"]) if cells["start"] else None
-            split = split_of(cells["split"] or None) or ""
+            start = int(cells["start"].removesuffix(".0")) if cells["start"] else None
+            split = split_of(cells["split"]) or ""
         except (ValueError, UserError):
             raise source.error(
                 "a start must be a whole number, and a split train, dev or test.", line
@@ -88,11 +89,11 @@ def document_of(source: Source, line: int, row: Row, unit: Unit) -> Document | N
     name = row.document or row.doi or f"{PurePath(source.name).stem}-{line}"
     record = {"id": name, "text": row.text, "title": row.title, "doi": row.doi}
     try:
-        (document,) = abstracts.documents(replace(source, notes=type(source.notes)()), [record], "")
+        (document,) = abstracts.documents(replace(source, notes=Counter()), [record], "")
     except UserError:
         return None
     whole = ((0, len(document.text)),) if unit == "sentence" else ()
-    return replace(document, sentences=whole, split=split_of(row.split or None))
+    return replace(document, sentences=whole, split=split_of(row.split))
 
 
 def _places(source: Source, table: Table) -> dict[str, int]:

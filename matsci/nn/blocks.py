@@ -54,7 +54,7 @@ class Blocks:
 
     def __init__(self, path: Path, pieces: Pieces, size: int, pairs: bool) -> None:
         self._pieces, self._pairs = pieces, pairs
-        self._stream = np.memmap(path, np.int32, "r").reshape(-1, 2)
+        self._stream: Any = np.memmap(path, np.int32, "r").reshape(-1, 2)
         frame = len(pieces.opening) + len(pieces.closing)
         # `room` spares two positions for RoBERTa's sake, which would leave BERT with 510.
         spare = 2 * (pieces.tokenizer.pad_token_id == 0)

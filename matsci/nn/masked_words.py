@@ -1,6 +1,5 @@
 """An encoder with the heads that pretraining needs, and its losses on masked blocks."""
 
-import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -64,7 +63,7 @@ class MaskedWords:
         """On the held-out blocks, which are masked the same way every time."""
         self.model.eval()
         inputs = (blocks.masked(block, np.random.default_rng(block)) for block in blocks.held_out)
-        return math.exp(min(torch.cat([self.losses([each])[0] for each in inputs]).mean(), 30))
+        return float(torch.cat([self.losses([each])[0] for each in inputs]).mean().exp())
 
     def save(self, folder: Path) -> None:
         self.model.save_pretrained(folder)

@@ -4,6 +4,7 @@ A run's folder holds report.json, a Hugging Face folder for each checkpoint and,
 ends, its state. The finished encoder goes in a folder of its own.
 """
 
+import math
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -121,7 +122,8 @@ def _vocabulary(learner: MaskedWords, texts: Iterable[str], plan: Plan, run: Pat
     new = [piece for piece in learnt if piece not in known]
     if plan.add_vocabulary:
         add_pieces(learner.model, learner.tokenizer, new)
-    examples = tuple(piece for piece in new if piece.isalpha() and len(piece) > 7)[:10]
+    words = (learner.tokenizer.convert_tokens_to_string([piece]).strip() for piece in new)
+    examples = tuple(word for word in words if word.isalpha() and len(word) > 7)[:10]
     return Overlap(len(learnt), len(learnt) - len(new), len(new) * plan.add_vocabulary, examples)
 
 
@@ -130,14 +132,16 @@ def _evenly(count: int, steps: int) -> set[int]:
 
 
 def _measure(learner: MaskedWords, blocks: Blocks, run: Path, step: int, save: bool) -> None:
-    name = f"step-{step:06}" if save else ""
+    name, perplexity = f"step-{step:06}" if save else "", learner.perplexity(blocks)
+    if not math.isfinite(perplexity):
+        raise UserError(f"Pretraining broke down by step {step:,}. Try a lower rate.")
     if save:
         shutil.rmtree(run / name, ignore_errors=True)  # A run that was stopped may have got here.
         with appearing(run / name) as partial:
             learner.save(partial)
     report = read_report(run)
     earlier = (point for point in report.curve if point.step < step)
-    _write(run, replace(report, curve=(*earlier, Point(step, learner.perplexity(blocks), name))))
+    _write(run, replace(report, curve=(*earlier, Point(step, perplexity, name))))
 
 
 def _write(run: Path, report: Report) -> None:

@@ -91,6 +91,9 @@ def test_undoing_an_import_keeps_marked_papers(project):
 
 
 def test_fetching_a_sentence_does_not_read_off_topic_papers(project):
+    if project.shared:
+        pytest.skip("Only SQLite counts the steps of a query.")
+
     def steps():
         counted = []
 
