@@ -199,7 +199,7 @@ def owner_of(call: Call) -> str:
     return f"{settings.load(call.project).project_id}:{call.curator.id}"
 
 
-def _route(method: str, name: str, handler: Callable[[Call], Any]) -> Route:
+def editor_route(method: str, name: str, handler: Callable[[Call], Any]) -> Route:
     """A tab says whom it was opened for, so its saves never go to whoever signs in next."""
 
     def checked(call: Call) -> Any:
@@ -211,11 +211,11 @@ def _route(method: str, name: str, handler: Callable[[Call], Any]) -> Route:
 
 
 ROUTES = [
-    _route("GET", "start", start),
-    _route("POST", "next", next_sentences),
-    _route("GET", "sentences/{id:int}", one_sentence),
-    _route("GET", "recent", recent),
-    _route("POST", "saves", save),
-    _route("POST", "relations", relations),
-    _route("POST", "recut", recut),
+    editor_route("GET", "start", start),
+    editor_route("POST", "next", next_sentences),
+    editor_route("GET", "sentences/{id:int}", one_sentence),
+    editor_route("GET", "recent", recent),
+    editor_route("POST", "saves", save),
+    editor_route("POST", "relations", relations),
+    editor_route("POST", "recut", recut),
 ]

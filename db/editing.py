@@ -180,7 +180,7 @@ def _starting_point(
     """The revision that this curator edits. None asks for an opinion of their own."""
     if not outcome.opinions:
         return None
-    if review:
+    if review and sentence.state != "twice":
         return outcome.opinions[-1]
     if sentence.state == "twice" or (len(outcome.opinions) > 1 and not outcome.gold):
         return next((each for each in outcome.opinions if each.curator == curator), None)

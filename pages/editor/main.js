@@ -2,6 +2,7 @@
 
 import { listenToKeys } from "./input/keys.js";
 import { listenToPointer } from "./input/pointer.js";
+import { savedElsewhere } from "./state/moving.js";
 import { Session } from "./state/session.js";
 import { dismissConnectionDialog, h } from "./view/dom.js";
 import { Screen } from "./view/screen.js";
@@ -45,7 +46,11 @@ function mount(parent, mode) {
   });
   dialogs.observe(document.body, { childList: true, subtree: true });
   document.fonts.addEventListener("loadingdone", fit, { signal });
-  addEventListener("storage", ({ key }) => key?.includes(":save:") && session.outbox?.reload(), { signal });
+  addEventListener("storage", ({ key, oldValue, newValue }) => {
+    if (!key?.startsWith(`${session.shelf?.prefix}save:`)) return;
+    session.outbox.reload();
+    if (!oldValue) savedElsewhere(session, JSON.parse(newValue));
+  }, { signal });
   addEventListener("pagehide", () => session.leave(), { signal });
   screen.fit();
   screen.element.focus({ preventScroll: true });

@@ -45,6 +45,7 @@ def test_a_second_reader_sees_nothing_of_the_first_opinion(project):
     save(project, sentences(project)[0], [GEL], curator=ANA, note="mine")
     blind = item(project, 0)
     assert (spans(blind), blind.parent, blind.note, blind.opinions) == ([DRIED], None, "", ())
+    assert item(project, 0, review=True) == blind
     assert not item(project, 1).before[0].checked
     assert spans(item(project, 0, ANA)) == [GEL]
 

@@ -103,6 +103,17 @@ def test_two_tabs_get_different_sentences(shared, tab):
     assert corpus.progress(project).labelled == before + 6
 
 
+def test_a_sentence_saved_in_one_tab_leaves_the_other(edit, shared):
+    _, server, context = shared
+    first, paper = edit(MANY)
+    second = Editor(server.open(context.new_page(), query=f"sentence={paper.sentences[0].id}"))
+    second.click("dried")
+    second.press("o", "Enter")
+    expect(first.root).to_contain_text("in another tab")
+    first.shows("Sample 1 ")
+    second.page.close()
+
+
 def test_saves_outlive_a_killed_server_and_a_closed_tab(project, serve, page):
     add(project, [document("many", MANY)])
     server = serve(project)

@@ -104,7 +104,8 @@ export function listenToPointer(session, stage, signal) {
   addEventListener("pointermove", (event) => {
     if (!isLive()) return;
     stage.preview = gesture.at(event).preview ?? null;
-    session.changed();
+    const isLinking = stage.preview?.from && !gesture.isFar;
+    session.say(isLinking ? "Let go on a span to link it. Hold Shift to select the words instead." : "");
   }, { signal });
   addEventListener("pointerup", (event) => {
     if (isLive()) {

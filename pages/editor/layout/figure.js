@@ -1,7 +1,7 @@
 /** A sentence with its labels as plain geometry, in pixels from the top left of its first line. */
 
 import { ownSpans, spanOf } from "../state/draft.js";
-import { slice, wordsOf } from "../state/words.js";
+import { overlaps, slice, wordsOf } from "../state/words.js";
 import { routeArcs } from "./arcs.js";
 import { layOutLines } from "./lines.js";
 
@@ -95,7 +95,9 @@ export function layOut(item, draft, width, measure, leastLanes = []) {
       const away = (at, low, high) => Math.max(low - at, at - high, 0);
       const rowAway = ({ top, bottom }) => away(y, top, bottom);
       const row = rows.reduce((a, b) => (rowAway(b) < rowAway(a) ? b : a));
+      const line = pieces.filter((piece) => rows[piece.row] === row);
       return units
+        .filter((unit) => overlaps(unit, { start: line[0].start, end: line.at(-1).end }))
         .flatMap((unit) => this.boxes(unit).map((box) => ({ unit, box })))
         .filter(({ box }) => box.top === row.top)
         .map(({ unit, box }) => ({ unit, distance: Math.hypot(away(x, box.left, box.right), away(y, box.top, box.bottom)) }))

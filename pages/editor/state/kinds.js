@@ -1,6 +1,6 @@
 /** The project's types, with a key and a colour for each. */
 
-/** @import {Kind} from "../types.js" */
+/** @import {Kind, Labels} from "../types.js" */
 
 // Okabe and Ito's palette, with its yellow darkened and its black made grey to suit both themes.
 // More types than colours share them: a span's type is always written out as well.
@@ -77,6 +77,12 @@ export class Kinds {
   get keys() {
     const byName = (kinds) => Object.fromEntries(kinds.map((kind) => [kind.name, kind.key]));
     return { spans: byName(this.spans), relations: byName(this.relations) };
+  }
+
+  /** @param {Labels} labels */
+  knows({ spans, relations }) {
+    const isIn = (kinds) => ({ label }) => kinds.some(({ name }) => name === label);
+    return spans.every(isIn(this.spans)) && relations.every(isIn(this.relations));
   }
 
   /** @param {string} label */

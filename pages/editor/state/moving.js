@@ -78,3 +78,15 @@ export function recut(session, action) {
     session.notice = action === "split" ? "Split. The second half comes next." : "Merged.";
   });
 }
+
+/** Another tab has saved a sentence, which this one must not overwrite unawares. @param {Session} session @param {Entry} entry */
+export function savedElsewhere(session, { save }) {
+  const { sheet, queue } = session;
+  queue.drop([save.sentence]);
+  if (sheet?.item.id !== save.sentence || save.status === "skipped") return;
+  session.act(() => {
+    if (sheet.edited) return "You have saved this sentence in another tab. Saving it here replaces that.";
+    session.advance();
+    return "You saved the sentence that was here in another tab.";
+  });
+}

@@ -244,8 +244,8 @@ export class Session {
   save(status, note = this.sheet.item.note) {
     const { sheet, queue } = this;
     const { item, replaces } = sheet;
-    // Edits are in today's type names, and an untouched sentence in those that it came with.
-    const schema = sheet.edited ? this.kinds.version : item.schema;
+    // Where a type was renamed under the open sentence, the server translates from the old names.
+    const schema = sheet.edited && this.kinds.knows(sheet.labels) ? this.kinds.version : item.schema;
     const save = { ...sheet.toSave(status, note), schema, settles: this.mode === "review" };
     if (!this.outbox.add(save, item)) return FULL;
     if (replaces && status !== "skipped") this.outbox.discard(replaces);

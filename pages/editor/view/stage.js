@@ -15,6 +15,9 @@ import { boxStyle, draw, figureOf, fontsOf } from "./drawing.js";
 
 export const TEXT_SIZE = 18;
 
+/** A line between two points that arches over the words between them. */
+const bow = (from, to) => `M${from}Q${(from[0] + to[0]) / 2},${Math.min(from[1], to[1]) - 70} ${to}`;
+
 export class Stage {
   /** @type {?import("../layout/figure.js").Figure} */
   figure = null;
@@ -146,7 +149,7 @@ export class Stage {
         const corner = figure.cornerOf(target);
         return corner ? h("kbd.hint", { style: corner }, code) : [];
       }),
-      ...(preview?.from ? [h("svg", {}, h("path.band", { d: `M${preview.from}L${preview.to}` }))] : []),
+      ...(preview?.from ? [h("svg", {}, h("path.band", { d: bow(preview.from, preview.to) }))] : []),
       ...(preview?.label ? [h("div.proposal", { style: { left: preview.to[0], top: preview.to[1] } }, preview.label)] : []),
     );
   }
