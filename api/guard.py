@@ -14,6 +14,7 @@ from streamlit.proto.AuthRedirect_pb2 import AuthRedirect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from api import signin
+from api.media import Offers
 from api.routing import error_response
 from db import accounts
 from db.accounts import Curator
@@ -39,6 +40,7 @@ class Guard:
         self._app, self._project = app, project
         self._names = {*LOOPBACK, *os.environ.get(SERVED_NAMES, "").lower().split()}
         self._cookie = accounts.cookie_name(project)
+        self._offers = Offers()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -55,7 +57,8 @@ class Guard:
         elif refusal or request.state.curator is None:
             await send({"type": "websocket.close", "code": 1008})
         else:
-            await self._app(scope, self._while_signed_in(request, receive, send), send)
+            checked = self._while_signed_in(request, receive, send)
+            await self._app(scope, checked, self._noting_offers(request.state.curator, send))
 
     def _if_foreign(self, request: HTTPConnection) -> Response | None:
         """A refusal, if the request was meant for another name or was sent by another site."""
@@ -80,7 +83,12 @@ class Guard:
             kinds: tuple[accounts.TokenKind, ...] = ("link", "session")
             if holder := await run_in_threadpool(accounts.holder_of, project, link, kinds):
                 return await signin.signed_in(request, holder, here)
-        if request.state.curator or path in _PUBLIC:
+        if curator := request.state.curator:
+            role = self._offers.role_for(path)
+            return (
+                None if curator.may(role) else error_response(403, f"This needs the {role} role.")
+            )
+        if path in _PUBLIC:
             return None
         if "text/html" in request.headers.get("accept", ""):
             back = "" if here == "/" else f"?{urlencode({'next': here})}"
@@ -121,6 +129,13 @@ class Guard:
                 coming.cancel()
 
         return checked
+
+    def _noting_offers(self, curator: Curator, send: Send) -> Send:
+        async def noted(message: Message) -> None:
+            self._offers.note(message.get("bytes") or b"", curator)
+            await send(message)
+
+        return noted
 
 
 async def _close(send: Send, code: int) -> Message:

@@ -68,6 +68,15 @@ def websocket(lab, headers, host="127.0.0.1", origin=None):
         yield opened
 
 
+def run_page(opened, name):
+    """The messages that draw a page."""
+    opened.send(BackMsg(rerun_script={"page_name": name}).SerializeToString())
+    while (message := ForwardMsg.FromString(opened.recv(60))).WhichOneof(
+        "type"
+    ) != "script_finished":
+        yield message
+
+
 def test_the_server_listens_on_loopback_alone(lab):
     lab.server.client().get("/").raise_for_status()
     sockets = psutil.Process(lab.server.process.pid).net_connections("inet")
@@ -156,20 +165,30 @@ def test_a_websocket_needs_a_session_and_our_own_name_and_origin(lab):
 @pytest.mark.parametrize("ending", ["signed out", "disabled", "demoted"])
 def test_an_open_websocket_runs_nothing_once_its_session_has_changed(lab, ending):
     curator, token = lab.session(ending, "reviewer")
-    rerun = BackMsg(rerun_script={"page_name": "account"}).SerializeToString()
     with websocket(lab, lab.cookie(token)) as opened:
-        opened.send(rerun)
-        while ForwardMsg.FromString(opened.recv(60)).WhichOneof("type") != "script_finished":
-            pass
+        assert list(run_page(opened, "account"))
         if ending == "signed out":
             accounts.end_session(lab.project, token)
         elif ending == "disabled":
             users.set_disabled(lab.project, curator, True)
         else:
             users.set_role(lab.project, curator, "curator")
-        kinds = []
         with pytest.raises(ConnectionClosed):
-            opened.send(rerun)
-            while True:
-                kinds.append(ForwardMsg.FromString(opened.recv(60)).WhichOneof("type"))
-    assert "new_session" not in kinds
+            for message in run_page(opened, "account"):
+                assert not message.HasField("delta")
+
+
+def test_a_page_is_drawn_only_for_its_role(lab):
+    _, token = lab.session("no admin", "reviewer")
+    for name in ("people", "backups", "settings", "import"):
+        with websocket(lab, lab.cookie(token)) as opened:
+            assert any(message.HasField("page_not_found") for message in run_page(opened, name))
+
+
+def test_a_pages_download_needs_the_role_that_it_was_offered_to(lab):
+    (_, admin), (_, curator) = lab.session("offered", "admin"), lab.session("not offered")
+    with websocket(lab, lab.cookie(admin)) as opened:
+        urls = [m.delta.new_element.download_button.url for m in run_page(opened, "schema")]
+        url = next(filter(None, urls))
+        statuses = [lab.server.client(token).get(url).status_code for token in (admin, curator, "")]
+    assert statuses == [200, 403, 401]

@@ -124,8 +124,6 @@ def test_a_lab_works_behind_the_documented_tls_proxy(project, serve, proxy, brow
     (session,) = (each for each in contexts[1].cookies() if each["name"].startswith("matsci"))
     assert session["secure"] and session["httpOnly"]
 
-    colleague.goto(f"{url}/people")
-    expect(colleague.get_by_text("Page not found")).to_be_visible()
     admin.get_by_role("button", name="Disable").click()
     expect(colleague).to_have_url(f"{url}/login")
     assert all(each.startswith((url, "blob:", "data:")) for each in requested)
