@@ -1,4 +1,4 @@
-"""A project's own text, labelled or not, for learning word vectors."""
+"""A project's own text, labelled or not."""
 
 from sqlalchemy import select
 
@@ -6,11 +6,9 @@ from db.project import Project
 from db.sentences import LIVE
 from db.tables import sentences, visible
 
-_MOST = 200_000
 
-
-def training_texts(project: Project) -> list[str]:
+def training_texts(project: Project, count: int) -> list[str]:
     """A random draw of the training split's sentences."""
     query = select(sentences.c.text).where(LIVE, visible(sentences), sentences.c.split == "train")
     with project.read() as connection:
-        return list(connection.scalars(query.order_by(sentences.c.draw).limit(_MOST)))
+        return list(connection.scalars(query.order_by(sentences.c.draw).limit(count)))

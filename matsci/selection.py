@@ -7,16 +7,16 @@ from dataclasses import dataclass
 
 from matsci.documents import Sentence
 from matsci.predictions import Prediction
-from matsci.worth import Choice, by_worth
+from matsci.worth import Background, Choice, by_worth
 
-_Rank = Callable[[Sequence[Sentence], Sequence[Prediction], Sequence[Sentence], int], list[Choice]]
+_Rank = Callable[[Sequence[Sentence], Sequence[Prediction], Background, int], list[Choice]]
 
 _LEAST = 1e-9
 
 
 @dataclass(frozen=True, slots=True)
 class Strategy:
-    """`rank` takes sentences, their predictions, the labelled sentences and a seed.
+    """`rank` takes sentences, their predictions, the background and a seed.
 
     A strategy `compares` if a sentence's score depends on which others are ranked with it.
     """
@@ -28,13 +28,13 @@ class Strategy:
 
 def _each(score: Callable[[Prediction], float], reason: str) -> _Rank:
     """A strategy that looks at one prediction at a time."""
-    return lambda _sentences, predictions, _labelled, _seed: [
+    return lambda _sentences, predictions, _background, _seed: [
         Choice(value, reason.format(value)) for value in map(score, predictions)
     ]
 
 
 def _at_random(
-    sentences: Sequence[Sentence], _: Sequence[Prediction], __: Sequence[Sentence], seed: int
+    sentences: Sequence[Sentence], _: Sequence[Prediction], __: Background, seed: int
 ) -> list[Choice]:
     chance = random.Random(seed)
     return [Choice(chance.random(), "Drawn at random.") for _ in sentences]
@@ -72,30 +72,19 @@ STRATEGIES: dict[str, Strategy] = {
 }
 
 
-def rank(
-    strategy: str,
-    sentences: Sequence[Sentence],
-    predictions: Sequence[Prediction],
-    labelled: Sequence[Sentence],
-    seed: int,
-) -> list[Choice]:
-    """A choice for each sentence. Scores are positive, and comparable between calls."""
-    choices = STRATEGIES[strategy].rank(sentences, predictions, labelled, seed)
-    return [Choice(max(choice.score, _LEAST), choice.reason) for choice in choices]
-
-
 class Ranker:
-    """Ranks a pool one chunk at a time.
+    """Ranks a pool one chunk at a time. Scores are positive, and comparable between chunks.
 
     The leaders so far are ranked again with each chunk. Otherwise the head of the queue could fill
     with copies of one sentence, each the best of its own chunk.
     """
 
     CHUNK = 1000
+    SAMPLE = 5000
     _LEADERS = 200
 
-    def __init__(self, strategy: str, labelled: Sequence[Sentence], seed: int) -> None:
-        self._strategy, self._labelled, self._seed = strategy, labelled, seed
+    def __init__(self, strategy: str, background: Background, seed: int) -> None:
+        self._strategy, self._background, self._seed = STRATEGIES[strategy], background, seed
         self._leaders: dict[int, tuple[Sentence, Prediction]] = {}
 
     def add(
@@ -105,10 +94,11 @@ class Ranker:
         new = zip(chunk.values(), predictions, strict=True)
         entries = self._leaders | dict(zip(chunk, new, strict=True))
         sentences, said = zip(*entries.values(), strict=True)
-        choices = rank(self._strategy, sentences, said, self._labelled, self._seed)
+        found = self._strategy.rank(sentences, said, self._background, self._seed)
+        choices = [Choice(max(each.score, _LEAST), each.reason) for each in found]
         ranked = list(zip(entries, said, choices, strict=True))
         self._seed += 1_000_003
-        if STRATEGIES[self._strategy].compares:
+        if self._strategy.compares:
             best = sorted(ranked, key=lambda each: -each[2].score)[: self._LEADERS]
             self._leaders = {key: entries[key] for key, _, _ in best}
         return ranked

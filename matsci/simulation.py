@@ -12,6 +12,7 @@ from matsci.predictions import Prediction
 from matsci.scoring import evaluate
 from matsci.selection import Ranker
 from matsci.text.tokens import tokenize
+from matsci.worth import Background
 
 Predict = Callable[[Sequence[Sentence]], list[Prediction]]
 Learn = Callable[[Sequence[Sentence]], Predict]
@@ -59,6 +60,7 @@ def replay(
     The first round is in a random order and has no suggestions, as in a new project.
     """
     queue = random.Random(seed).sample(range(len(pool)), len(pool))
+    sample = [pool[place].text for place in queue[: Ranker.SAMPLE]]
     suggested: dict[int, Labels] = {}
     labelled: list[Sentence] = []
     tokens = edits = 0
@@ -74,7 +76,8 @@ def replay(
         relations = scores.relations.micro.f1 if scores.relations else None
         yield Point(strategy, seed, len(labelled), tokens, edits, scores.spans.micro.f1, relations)
         if queue and limit != limits[-1]:
-            ranker, priorities = Ranker(strategy, labelled, seed + len(labelled)), {}
+            ranker = Ranker(strategy, Background(labelled, sample), seed + len(labelled))
+            priorities = {}
             queue.sort()
             for start in range(0, len(queue), Ranker.CHUNK):
                 keys = queue[start : start + Ranker.CHUNK]

@@ -1,8 +1,8 @@
 """The default strategy: what a sentence would teach, against the time that it takes to read.
 
-A sentence teaches the words that the model is unsure of. A word teaches less for each time that it
-has been labelled, or stands in a sentence that is ahead in the queue: what doubt is left by then is
-mostly the kind that no label removes.
+A sentence teaches the words that the model is unsure of. A word is worth more if it is common in
+the pool. It is worth less for each time that it has been labelled, or stands in a sentence that is
+ahead in the queue: what doubt is left by then is mostly the kind that no label removes.
 """
 
 import heapq
@@ -11,7 +11,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from matsci.documents import Sentence
 from matsci.predictions import Prediction
@@ -21,6 +21,7 @@ RANDOM_SHARE = 0.1
 
 _OPENING_COST = 8
 """Getting one's bearings in a new sentence takes as long as reading this many tokens."""
+_COMMON = 0.5
 _FADE = 0.5
 _AHEAD = 0.3
 _RELATIONS = 0.2
@@ -48,20 +49,42 @@ class _Offer:
         return (gains + self.relations * novelty) / self.cost
 
 
+@dataclass(frozen=True)
+class Background:
+    """What the project has labelled, and a random sample of all its text."""
+
+    labelled: Sequence[Sentence]
+    sample: Sequence[str]
+
+    @cached_property
+    def repeats(self) -> frozenset[tuple[str, ...]]:
+        return frozenset(_words(sentence.text) for sentence in self.labelled)
+
+    @cached_property
+    def weights(self) -> dict[str, float]:
+        """What doubt about each word is worth. A word that has not been met weighs 1."""
+        known = Counter(word for sentence in self.labelled for word in _words(sentence.text))
+        found = Counter(word for text in self.sample for word in set(_words(text)))
+        per_thousand = 1000 / max(len(self.sample), 1)
+        return {
+            word: (1 + found[word] * per_thousand) ** _COMMON / (1 + known[word]) ** _FADE
+            for word in known | found
+        }
+
+
 def by_worth(
     sentences: Sequence[Sentence],
     predictions: Sequence[Prediction],
-    labelled: Sequence[Sentence],
+    background: Background,
     seed: int,
 ) -> list[Choice]:
-    known = Counter(word for sentence in labelled for word in _words(sentence.text))
-    repeats = {_words(sentence.text) for sentence in labelled}
+    seen: set[tuple[str, ...]] = set()
     offers, fresh = [], []
     for index, (sentence, prediction) in enumerate(zip(sentences, predictions, strict=True)):
         words = _words(sentence.text)
-        wasted = words in repeats or is_junk(sentence.text)
-        repeats.add(words)
-        offers.append(_offer(words, prediction, known, _JUNK if wasted else 1.0))
+        wasted = words in seen or words in background.repeats or is_junk(sentence.text)
+        seen.add(words)
+        offers.append(_offer(words, prediction, background.weights, _JUNK if wasted else 1.0))
         fresh += [] if wasted else [index]
     scores = dict(_in_order_of_worth(offers))
     choices = [
@@ -92,11 +115,11 @@ def _words(text: str) -> tuple[str, ...]:
     return tuple(re.sub(r"^[\d.,]*\d$", "0", text[a:b].lower()) for a, b in tokenize(text))
 
 
-def _offer(words: Sequence[str], said: Prediction, known: Counter[str], weight: float) -> _Offer:
+def _offer(words: Sequence[str], said: Prediction, weights: dict[str, float], use: float) -> _Offer:
     gains: dict[str, float] = {}
     for word, doubt in zip(words, said.doubts, strict=False):
-        gains[word] = max(gains.get(word, 0.0), doubt / (1 + known[word]) ** _FADE)
-    return _Offer(gains, _RELATIONS * said.relation_doubt, (len(words) + _OPENING_COST) / weight)
+        gains[word] = max(gains.get(word, 0.0), doubt * weights.get(word, 1.0))
+    return _Offer(gains, _RELATIONS * said.relation_doubt, (len(words) + _OPENING_COST) / use)
 
 
 def _in_order_of_worth(offers: Sequence[_Offer]) -> Iterable[tuple[int, float]]:

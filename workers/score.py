@@ -1,9 +1,10 @@
 """Tag the unlabelled sentences and rank them, the head of the queue first."""
 
-from db import gold, jobs, models, pool, settings
+from db import gold, jobs, models, pool, settings, texts
 from db.project import Project
 from db.requests import Score
 from matsci.selection import Ranker
+from matsci.worth import Background
 from workers.runner import Progress
 from workers.serving import Serving
 
@@ -15,7 +16,8 @@ def run(project: Project, request: Score, progress: Progress) -> int:
     ranking = pool.current_ranking(project)
     serving = Serving(project, models.require_serving(project))
     labelled = gold.snapshot(project, ("train",)).sentences["train"]
-    ranker = Ranker(settings.load(project).strategy, labelled, seed=serving.record.id)
+    background = Background(labelled, texts.training_texts(project, Ranker.SAMPLE))
+    ranker = Ranker(settings.load(project).strategy, background, seed=serving.record.id)
     total, done = pool.stale_count(project), 0
     chunk = pool.stale_head(project, _HEAD) or pool.stalest(project, Ranker.CHUNK)
     while chunk:

@@ -23,6 +23,7 @@ from matsci.scoring import evaluate
 from workers.runner import Progress, portion
 from workers.serving import Serving
 
+_TEXTS = 200_000
 _log = logging.getLogger(__name__)
 
 
@@ -51,7 +52,9 @@ def run(project: Project, request: Train, progress: Progress) -> ModelRecord:
         checkpoint=checkpoint,
         progress=portion(progress, 0.0, 0.95),
         vectors=project.folder / request.vectors if request.vectors else None,
-        texts=texts.training_texts(project) if recipe.vectors and not request.vectors else (),
+        texts=texts.training_texts(project, _TEXTS)
+        if recipe.vectors and not request.vectors
+        else (),
     )
     folder = f"{time.strftime('%Y%m%d-%H%M%S')}-{recipe.name}-{secrets.token_hex(2)}"
     record = ModelRecord(

@@ -7,8 +7,9 @@ from matsci import worth
 from matsci.annotations import Labels
 from matsci.documents import Sentence
 from matsci.predictions import Prediction
-from matsci.selection import STRATEGIES, Ranker, rank
+from matsci.selection import STRATEGIES, Ranker
 from matsci.text.tokens import tokenize
+from matsci.worth import Background
 
 WORDS = ["".join(letters) for letters in product("abcdefghij", repeat=3)]
 
@@ -20,8 +21,14 @@ def item(text, doubt, relation_doubt=0.0):
     return Sentence("paper", 0, 0, text), said
 
 
-def scores(items, strategy="default", labelled=(), seed=0):
-    return [each.score for each in rank(strategy, *zip(*items, strict=True), labelled, seed)]
+def choices(items, strategy="default", labelled=(), sample=(), seed=0):
+    sentences, said = zip(*items, strict=True)
+    ranker = Ranker(strategy, Background(labelled, sample), seed)
+    return [choice for _, _, choice in ranker.add(dict(enumerate(sentences)), said)]
+
+
+def scores(*arguments, **options):
+    return [each.score for each in choices(*arguments, **options)]
 
 
 @pytest.fixture
@@ -33,7 +40,6 @@ def no_luck(monkeypatch):
 def test_doubt_comes_first_and_scores_are_positive(strategy, no_luck):
     sure, unsure = scores([item("It was dried", 0), item("We added urea", 0.4)], strategy)
     assert 0 < sure < unsure
-    assert rank(strategy, [], [], [], 0) == []
 
 
 def test_length_sways_least_confidence_and_not_mnlp():
@@ -61,18 +67,24 @@ def test_near_duplicates_junk_and_known_words_wait(no_luck):
     assert scores([new], labelled=[item("Zinc oxide powder was dried", 0)[0]]) < scores([new])
 
 
+def test_a_word_that_is_common_in_the_pool_is_worth_more(no_luck):
+    items = [item("We added urea", 0.3), item("They took ceria", 0.3)]
+    rare, common = scores(items, sample=["The ceria was dried"] * 3)
+    assert rare < common
+
+
 def test_doubt_about_relations_counts(no_luck):
     assert scores([item("It was dried", 0.1, 2.0)]) > scores([item("It was dried", 0.1)])
 
 
 def test_about_a_tenth_of_the_head_is_drawn_at_random():
     items = [item(f"{word} {word}s", place / 2000) for place, word in enumerate(WORDS)]
-    choices = sorted(rank("default", *zip(*items, strict=True), [], 0), key=lambda c: -c.score)
-    assert 8 < sum("random" in each.reason for each in choices[:200]) < 32
+    head = sorted(choices(items), key=lambda each: -each.score)[:200]
+    assert 8 < sum("random" in each.reason for each in head) < 32
 
 
 def test_copies_in_different_chunks_do_not_fill_the_head(no_luck):
-    ranker, priorities = Ranker("default", [], 0), {}
+    ranker, priorities = Ranker("default", Background([], []), 0), {}
     for chunk in range(3):
         copy, own = (
             item("All reagents were used as received", 0.5),
