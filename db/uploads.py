@@ -27,18 +27,13 @@ def receive(project: Project, files: Iterable[tuple[str, IO[bytes]]]) -> str:
     """Store named files, and return their folder's path from the project's."""
     remove_old(project)
     folder = project.uploads / secrets.token_hex(8) / "upload"
-    folder.mkdir(parents=True)
-    seen: Counter[str] = Counter()
-    for name, content in files:
-        path = Path(*map(_safe_name, re.split(r"[/\\]", name)[-8:]))
-        seen[str(path).lower()] += 1
-        # A browser gives dropped folders' files by name alone, so names can repeat.
-        repeat = seen[str(path).lower()]
-        target = folder / f"({repeat})" / path if repeat > 1 else folder / path
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with target.open("wb") as file:
-            shutil.copyfileobj(content, file)
-    sharing.share(project, folder.parent)
+    try:
+        folder.mkdir(parents=True)
+        _store(files, folder)
+        sharing.share(project, folder.parent)
+    except BaseException:
+        shutil.rmtree(folder.parent, ignore_errors=True)  # It may be what has filled the disk.
+        raise
     return folder.relative_to(project.folder).as_posix()
 
 
@@ -79,6 +74,19 @@ def remove_old(project: Project) -> None:
                 old += [lot] if lot.stat().st_mtime < limit else []
         for lot in old:
             sharing.remove(project, lot)
+
+
+def _store(files: Iterable[tuple[str, IO[bytes]]], folder: Path) -> None:
+    seen: Counter[str] = Counter()
+    for name, content in files:
+        path = Path(*map(_safe_name, re.split(r"[/\\]", name)[-8:]))
+        seen[str(path).lower()] += 1
+        # A browser gives dropped folders' files by name alone, so names can repeat.
+        repeat = seen[str(path).lower()]
+        target = folder / f"({repeat})" / path if repeat > 1 else folder / path
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with target.open("wb") as file:
+            shutil.copyfileobj(content, file)
 
 
 def _safe_name(name: str) -> str:

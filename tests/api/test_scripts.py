@@ -6,8 +6,10 @@ import pytest
 
 from api import exports, scripts
 from db import accounts, settings
-from tests.projects import OWNER, document
+from db.requests import Train
+from tests.projects import OWNER, add, document
 from tests.serving import finished, wait_for
+from workers.runner import run_next, run_now
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "api.md").read_text(encoding="utf-8")
 MULTIPART = {"Content-Type": "multipart/form-data; boundary=a"}
@@ -52,6 +54,17 @@ def test_a_script_runs_the_loop_as_does_the_manuals(project, serve, encoder, mon
     monkeypatch.setenv("NO_PROXY", "*")
     exec(re.search(r"```python\n(.*?)```", MANUAL, re.S)[1], {})
     assert client.get("/api/status").json()["mine"] == 5
+
+
+def test_files_are_tagged_as_a_job(project, serve, encoder):
+    settings.change(project, encoder=str(encoder))
+    add(project, [document(e, f"The {e} was dried.", [(e, "Material")]) for e in MATERIALS])
+    run_now(project, Train())
+    client = serve(project).client()
+    queued = client.post("/api/predictions", files={"file": ("new.txt", "The ZnO was dried.")})
+    run_next(project, "predict")
+    tagged = client.get(finished(client, queued)["download"]).json()
+    assert (tagged["id"], [span["label"] for span in tagged["spans"]]) == ("new", ["Material"])
 
 
 def test_a_waiting_job_is_listed_and_can_be_cancelled(lab):
