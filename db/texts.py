@@ -1,14 +1,15 @@
-"""A project's own text, labelled or not."""
+"""A project's unlabelled text, as a whole."""
 
 from sqlalchemy import select
 
 from db.project import Project
-from db.sentences import LIVE
 from db.tables import sentences, visible
+
+_s = sentences.c
 
 
 def training_texts(project: Project, count: int) -> list[str]:
-    """A random draw of the training split's sentences."""
-    query = select(sentences.c.text).where(LIVE, visible(sentences), sentences.c.split == "train")
+    """A random draw of the training split's open sentences."""
+    query = select(_s.text).where(_s.state == "open", _s.split == "train", visible(sentences))
     with project.read() as connection:
-        return list(connection.scalars(query.order_by(sentences.c.draw).limit(count)))
+        return list(connection.scalars(query.order_by(_s.draw).limit(count)))
