@@ -15,6 +15,7 @@ from db.opening import open_project
 from db.requests import Export, ImportAs, Ingest, Score, Undo
 from matsci.documents import SPLITS, Split
 from matsci.errors import UserError
+from matsci.formats.base import Source, counted
 
 AddTypes = Annotated[bool, typer.Option("--add-types", help="Add unknown types to the schema.")]
 Day = Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], help="A day, inclusive.")]
@@ -57,7 +58,7 @@ def list_imports(
     project = open_project(folder)
     if undo is not None:
         for what, count in run(project, Undo(undo)).items():
-            say(f"{count:,} {what}")
+            say(counted(count, what))
         return
     for each in imports.listing(project):
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(each.created_at))
@@ -92,8 +93,6 @@ def add_terms(
     label: Annotated[str, typer.Option("--type", help="The type of terms that give none.")] = "",
 ) -> None:
     """Add a term list, whose words are suggested wherever they occur."""
-    from matsci.formats.base import Source
-
     project = open_project(folder)
     say(f"Added {terms.add_list(project, Source(path, path.name), label):,} terms.")
 
@@ -141,7 +140,7 @@ def export(
     )
     say(f"Wrote {counts} to {output}.")
     for what, count in report.notes.items():
-        say(f"{count:,} {what}")
+        say(counted(count, what))
 
 
 def _report(report: ImportReport) -> None:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Final
 
 Range = tuple[int, int]
 """Half-open code-point offsets in a document's text."""
@@ -11,17 +12,19 @@ Attributes = tuple[tuple[str, str], ...]
 """Name and value pairs. A flag has an empty value."""
 
 
-@dataclass(frozen=True, slots=True, order=True)
+# Spans and relations are made by the million, and a frozen dataclass takes four times as long to
+# make. Their fields are Final instead, so the type checker refuses a change.
+@dataclass(slots=True, order=True, unsafe_hash=True)
 class Span:
     """Typed words. A discontinuous span lists its `fragments`; `start` and `end` enclose them."""
 
-    start: int
-    end: int
-    label: str
-    fragments: tuple[Range, ...] = ()
-    attributes: Attributes = field(default=(), compare=False)
-    note: str = field(default="", compare=False)
-    confidence: float | None = field(default=None, compare=False)
+    start: Final[int]
+    end: Final[int]
+    label: Final[str]
+    fragments: Final[tuple[Range, ...]] = ()
+    attributes: Final[Attributes] = field(default=(), compare=False)
+    note: Final[str] = field(default="", compare=False)
+    confidence: Final[float | None] = field(default=None, compare=False)
 
     @property
     def ranges(self) -> tuple[Range, ...]:
@@ -38,16 +41,16 @@ class Span:
         return start <= self.start and self.end <= end
 
 
-@dataclass(frozen=True, slots=True, order=True)
+@dataclass(slots=True, order=True, unsafe_hash=True)
 class Relation:
     """A typed link from one span to another of the same document."""
 
-    head: Span
-    tail: Span
-    label: str
-    attributes: Attributes = field(default=(), compare=False)
-    note: str = field(default="", compare=False)
-    confidence: float | None = field(default=None, compare=False)
+    head: Final[Span]
+    tail: Final[Span]
+    label: Final[str]
+    attributes: Final[Attributes] = field(default=(), compare=False)
+    note: Final[str] = field(default="", compare=False)
+    confidence: Final[float | None] = field(default=None, compare=False)
 
     def within(self, start: int, end: int) -> bool:
         return self.head.within(start, end) and self.tail.within(start, end)

@@ -10,6 +10,7 @@ from db.gold import Selection
 from db.jobs import Job
 from db.requests import Export
 from matsci.documents import SPLITS
+from matsci.formats.base import counted
 from matsci.formats.writing import WRITERS
 from pages import jobs, visit
 from pages.messages import aside, notice
@@ -39,8 +40,8 @@ def show_download(export: Job) -> None:
     report = export.result_as(dict[str, Any])
     notice(
         "success" if report["documents"] else "warning",
-        ", ".join(f"{report[what]:,} {what}" for what in ("documents", "spans", "relations")),
-        *(f"{count:,} {what}" for what, count in report["notes"].items()),
+        ", ".join(counted(report[what], what) for what in ("documents", "spans", "relations")),
+        *(counted(count, what) for what, count in report["notes"].items()),
     )
     st.link_button("Download", f"/api/exports/{export.id}", type="primary")
 

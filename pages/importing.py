@@ -5,6 +5,7 @@ import streamlit as st
 from db import imports
 from db.requests import Ingest, Undo
 from matsci.datasets import DATASETS
+from matsci.formats.base import counted
 from pages import jobs, upload, visit
 from pages.messages import aside, notice, when
 
@@ -31,7 +32,7 @@ def _public_data() -> None:
 def _earlier_imports() -> None:
     if undone := jobs.finished("undo"):
         counts = undone.result_as(dict[str, int]).items()
-        notice("success", "The import is undone.", *(f"{n:,} {what}" for what, n in counts))
+        notice("success", "The import is undone.", *(counted(n, what) for what, n in counts))
     listed = imports.listing(visit.project())
     if not listed:
         return

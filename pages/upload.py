@@ -11,6 +11,7 @@ from db import schemas, uploads
 from db.imports import ImportReport
 from db.requests import FilePreview, ImportAs, Ingest, Preview
 from matsci.documents import SPLITS
+from matsci.formats.base import counted
 from pages import jobs, visit
 from pages.messages import aside, notice
 
@@ -142,7 +143,7 @@ def _show_files(files: Sequence[FilePreview]) -> None:
     st.dataframe(rows, hide_index=True)
     notes = sum((Counter(file.notes) for file in files), Counter[str]())
     if notes:
-        aside("\n".join(f"{count:,} {what}" for what, count in notes.items()))
+        aside("\n".join(counted(count, what) for what, count in notes.items()))
     if errors := [file.error for file in files if file.error]:
         notice("error", "Nothing will be stored from these files:", *errors[:_LISTED])
 

@@ -72,7 +72,11 @@ def test_a_mistake_gets_one_line(matsci, tmp_path, line, cause):
 
 
 def test_neither_the_commands_nor_the_web_app_load_torch(project):
-    loaded = "import sys, cli.main, app; sys.exit('torch' in sys.modules)"
+    loaded = (
+        "import sys, importlib, app, cli.main; cli.main._app(list(cli.main.COMMANDS)); "
+        "[importlib.import_module(f'pages.{page[1]}') for page in app.PAGES]; "
+        "sys.exit('torch' in sys.modules)"
+    )
     setup = f"import os; os.environ['MATSCI_PROJECT'] = {str(project.folder)!r}; "
     subprocess.run([sys.executable, "-c", setup + loaded], check=True)
     status = subprocess.run([*MATSCI, "status", project.folder, "--json"], capture_output=True)
