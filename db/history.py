@@ -99,12 +99,13 @@ def restore(project: Project, curator: Curator, revision_id: str) -> None:
     """Say again what an earlier revision said. Nothing is taken out of the history."""
     with project.write() as connection:
         old = revisions.by_id(connection, [revision_id]).get(revision_id)
-        if old is None or old.status == "skipped":
+        said = revisions.histories(connection, [old.sentence])[old.sentence] if old else []
+        if old is None or old not in said or old.status == "skipped":
             raise UserError("That revision cannot be restored. Was its import undone?")
         sentence = sentences.get(connection, old.sentence)
         if sentence.state == "retired":
             raise UserError("This sentence has been merged or split since. Use the editor.")
-        outcome = resolve(revisions.histories(connection, [sentence.id])[sentence.id])
+        outcome = resolve(said)
         if is_blind(sentence.state, outcome.opinions, curator.name):
             raise UserError("This sentence awaits a second opinion. Give yours in the editor.")
         settles = outcome.gold is None and len(outcome.opinions) > 1

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from textwrap import shorten
 
 from matsci.agreement import Agreement, Figures
 from matsci.datasets import DATASETS
@@ -14,6 +15,8 @@ from matsci.schema import RelationType, Schema, SpanType
 from matsci.stamping import Stamping
 
 _PAPERS_LISTED = 300
+# An import is named after all of its files.
+_NAME_CHARS = 300
 _MARKUP = re.compile(r"[\\`*\[\]<>|~&$#]|(?<![^\W_])_|_(?![^\W_])")
 _UNITS = ("documents", "sentences", "spans", "relations")
 
@@ -39,7 +42,7 @@ class Contents:
         self.relations.update((link.label, split) for link in relations)
         given = DATASETS[source].licence if source in DATASETS else "Not stated"
         title, doi, licence = (str(document.meta.get(k) or "") for k in ("title", "doi", "licence"))
-        self.sources[source, licence or given] += 1
+        self.sources[shorten(source, _NAME_CHARS), licence or given] += 1
         if title or doi:
             self.papers.append([title or document.name, doi, licence or given])
 

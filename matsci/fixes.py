@@ -8,6 +8,7 @@ from matsci.errors import UserError
 from matsci.gold import follow
 from matsci.patterns import Pattern
 from matsci.schema import Schema
+from matsci.text.tokens import tokenize
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Fix:
     @property
     def pattern(self) -> Pattern:
         words = self.words.strip()
-        return Pattern((words,) if words else (), self.match_case, whole_words=True)
+        return Pattern((words,) if words else (), self.match_case)
 
     @property
     def description(self) -> str:
@@ -72,7 +73,7 @@ def find_edits(fix: Fix, text: str, start: int, labels: Labels) -> list[Edit]:
     places = fix.pattern.find(text, start)
     if fix.relations:
         return list(_relation_edits(fix, places, labels))
-    return list(_span_edits(fix, places, labels))
+    return list(_span_edits(fix, places, tokenize(text, start), labels))
 
 
 def apply_edits(labels: Labels, edits: Sequence[Edit]) -> Labels:
@@ -109,19 +110,25 @@ def revert(now: Labels, before: Labels, after: Labels) -> Labels | None:
     return Labels(reverted.spans, tuple(dict.fromkeys((*kept, *back))))
 
 
-def _span_edits(fix: Fix, places: Sequence[Range], labels: Labels) -> Iterator[SpanEdit]:
+def _span_edits(
+    fix: Fix, places: Sequence[Range], tokens: Sequence[Range], labels: Labels
+) -> Iterator[SpanEdit]:
     if fix.old or not fix.new:
         for span in dict.fromkeys(labels.spans):
             if _is_meant(fix, span.label, places, [span]):
                 new = replace(span, label=fix.new) if fix.new else None
                 yield SpanEdit((span.start, span.end), (span,), new)
         return
+    starts, ends = {start for start, _ in tokens}, {end for _, end in tokens}
     for place in places:
         touched = [span for span in labels.spans if span.overlaps(*place)]
         exact = [span for span in touched if span.ranges == (place,)]
         new = replace(exact[0], label=fix.new) if exact else Span(*place, fix.new)
         # Words inside a longer span, such as "acid" in "nitric acid", are another thing.
-        if new not in exact and (exact or all(span.within(*place) for span in touched)):
+        stand_alone = all(span.within(*place) for span in touched)
+        if new not in exact and (
+            exact or (stand_alone and place[0] in starts and place[1] in ends)
+        ):
             yield SpanEdit(place, tuple(exact or touched), new)
 
 

@@ -9,7 +9,7 @@ from db.survey import Findings, Survey
 from pages import jobs, visit
 from pages.messages import aside, when
 
-_AT_ONCE_UP_TO = 1500
+_AT_ONCE_UP_TO = 3000
 _FRESH_SECONDS = 60
 
 
@@ -19,13 +19,14 @@ def current() -> Findings | None:
     if not survey.has_more_revisions(project, _AT_ONCE_UP_TO):
         return survey.take(project)
     job, last = jobs.started("survey"), survey.last_taken(project)
-    if last is None or not survey.is_current(project, last):
-        # While people label, figures are out of date as soon as they are ready.
-        is_due = job is None or (not job.active and time.time() - job.created_at > _FRESH_SECONDS)
-        if is_due:
-            jobs.start("survey", Survey())
-        with st.container():
-            jobs.finished("survey")
-            if last:
-                aside(f"These figures are from {when(last.created_at)}.")
+    if last and survey.is_current(project, last):
+        return last
+    # While people label, figures are out of date as soon as they are ready.
+    if job is None or (not job.active and time.time() - job.created_at > _FRESH_SECONDS):
+        jobs.start("survey", Survey())
+    with st.container():
+        if jobs.finished("survey"):
+            last = survey.last_taken(project)
+        if last:
+            aside(f"These figures are from {when(last.created_at)}.")
     return last

@@ -1,6 +1,7 @@
 """Finding sentences by their words, types, curator, status and paper."""
 
 import math
+from typing import Any
 
 import streamlit as st
 
@@ -13,8 +14,9 @@ from pages.messages import aside
 
 _PER_PAGE = 20
 _COUNTED = 500
-# The filters live in the page's address, so a search can be shared, and Back returns to it.
-_ANY = {"index": None, "placeholder": "Any", "bind": "query-params"}
+# A search is still there after a visit to the editor.
+_KEPT: dict[str, Any] = {"persist_state": "session"}
+_ANY: dict[str, Any] = {"index": None, "placeholder": "Any", **_KEPT}
 
 
 def render() -> None:
@@ -36,7 +38,7 @@ def render() -> None:
             _offer_fix(query.pattern.phrases[0])
     pages = math.ceil(len(found) / _PER_PAGE)
     results = st.container()
-    first = (st.pagination(pages, key=f"page:{query}") - 1) * _PER_PAGE if pages > 1 else 0
+    first = (st.pagination(pages, key=f"page:{query}", **_KEPT) - 1) * _PER_PAGE if pages > 1 else 0
     with results:
         for hit in search.hits(project, found[first : first + _PER_PAGE], query.pattern, viewer):
             _show(hit)
@@ -45,13 +47,11 @@ def render() -> None:
 def _ask() -> Query:
     schema = schemas.load(visit.project()).schema
     words, case, whole = st.columns([6, 1.2, 1.3], vertical_alignment="bottom")
-    typed = words.text_input(
-        "Words", placeholder='Fe2O3 "ball milled"', key="q", bind="query-params"
-    )
+    typed = words.text_input("Words", placeholder='Fe2O3 "ball milled"', key="q", **_KEPT)
     pattern = Pattern.parse(
         typed,
-        case.checkbox("Match case", key="case", bind="query-params"),
-        whole.checkbox("Whole words", key="whole", bind="query-params"),
+        case.checkbox("Match case", key="case", **_KEPT),
+        whole.checkbox("Whole words", key="whole", **_KEPT),
     )
     span, relation, curator, status, paper = st.columns(5)
     state = status.selectbox("Status", STATES, format_func=STATES.__getitem__, key="status", **_ANY)
@@ -61,9 +61,7 @@ def _ask() -> Query:
         relation.selectbox("Relation", sorted(schema.coverage.relations), key="relation", **_ANY),
         curator.selectbox("Curator", corpus.curators(visit.project()), key="by", **_ANY),
         (state,) if state else (),
-        paper.text_input(
-            "Paper", placeholder="Name, title or DOI", key="paper", bind="query-params"
-        ).strip(),
+        paper.text_input("Paper", placeholder="Name, title or DOI", key="paper", **_KEPT).strip(),
     )
 
 

@@ -20,9 +20,13 @@ def render() -> None:
     if not corpus.progress(project).labelled:
         st.write("Once some sentences are checked, the labels that look wrong are listed here.")
         return
+    running = [job for job in job_queue.active(project) if job.kind == "suspects"]
     inquiry = suspects.inquiry(project)
     with st.container():
-        _look(inquiry)
+        if running:
+            jobs.follow(running[-1].id)
+        else:
+            _offer_search(inquiry)
     if inquiry is None:
         return
     total = suspects.count(project)
@@ -37,11 +41,7 @@ def render() -> None:
             _show(each)
 
 
-def _look(inquiry: Inquiry | None) -> None:
-    running = [job for job in job_queue.active(visit.project()) if job.kind == "suspects"]
-    if running:
-        jobs.follow(running[-1].id)
-        return
+def _offer_search(inquiry: Inquiry | None) -> None:
     jobs.finished("suspects")
     about, button = st.columns([5, 1], vertical_alignment="center")
     with about:

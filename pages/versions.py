@@ -1,7 +1,5 @@
 """Freezing the dataset under a name, and downloading a frozen version and its card."""
 
-from typing import Any
-
 import streamlit as st
 from markdown_it import MarkdownIt
 
@@ -9,9 +7,9 @@ from db import corpus, uploads, versions
 from db.requests import Export
 from db.versions import Freeze, Version
 from matsci.documents import SPLITS
-from matsci.formats.base import counted
 from matsci.formats.writing import WRITERS
 from pages import jobs, visit
+from pages.export import show_download
 from pages.messages import announce, aside, errors_shown, notice, when
 
 # Streamlit's own markdown would change scientific text, and fetch the images that a title names.
@@ -68,9 +66,7 @@ def _show(listed: dict[str, Version]) -> None:
             jobs.start(key, Export(chosen, path, version=name))
         st.download_button("Download the card", card, f"{name}-README.md", on_click="ignore")
     if done := jobs.finished(key):
-        notes = done.result_as(dict[str, Any])["notes"].items()
-        notice("success", "The export is ready.", *(counted(count, what) for what, count in notes))
-        st.link_button("Download", f"/api/exports/{done.id}", type="primary")
+        show_download(done)
     with st.container(border=True):
         st.html(f'<div class="matsci-card">{_MARKDOWN.render(card)}</div>')
 

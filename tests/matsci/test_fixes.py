@@ -35,6 +35,12 @@ def test_words_are_labelled_wherever_they_stand_alone():
     assert not find_edits(Fix("aci", new="Material"), TEXT, 0, BEFORE)
 
 
+def test_a_unit_is_found_beside_its_number_and_no_number_inside_another():
+    text, unit = "For 5h, with 0.5 g.", Span(5, 6, "Brand")
+    assert [e.place for e in find_edits(Fix("h", new="Unit"), text, 0, Labels((unit,)))] == [(5, 6)]
+    assert [e.place for e in find_edits(Fix("5", new="Number"), text, 0, Labels())] == [(4, 5)]
+
+
 def test_a_removed_span_takes_its_relations_and_a_widened_one_keeps_them():
     assert {words for _, words, _ in links(fixed(FIXES[1]))} == {"nitric acid", "zinc"}
     assert ("Of", "zinc oxide", "Material") in links(fixed(FIXES[2]))

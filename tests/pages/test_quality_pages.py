@@ -58,6 +58,11 @@ def work(project, lane):
     assert wait_for(lambda: run_next(project, lane)).status == "done"
 
 
+def search(page, words):
+    page.get_by_label("Words", exact=True).fill(words)
+    page.keyboard.press("Enter")
+
+
 def cells(page):
     return page.get_by_role("gridcell", include_hidden=True)
 
@@ -68,7 +73,7 @@ def shown(page):
 
 def test_search_and_history_show_text_as_typed_and_no_first_opinion(lab, server, page):
     token = accounts.start_session(lab, users.named(lab, "ben").curator)
-    server.open(page, "search", "q=2O3", token=token)
+    search(server.open(page, "search", token=token), "2O3")
     expect(shown(page)).to_have_text(f"Then Fe₂O₃ met {AWKWARD}.")
     expect(page.locator("u")).to_have_text("₂O₃")
     page.get_by_role("button", name="History").click()
@@ -81,7 +86,7 @@ def test_search_and_history_show_text_as_typed_and_no_first_opinion(lab, server,
 
 
 def test_a_fix_changes_the_ticked_and_is_undone(lab, server, page):
-    server.open(page, "search", "q=water")
+    search(server.open(page, "search"), "water")
     page.get_by_role("button", name="Fix these words everywhere").click()
     choose(page, "To", "Solvent")
     page.get_by_role("button", name="Preview").click()
