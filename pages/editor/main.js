@@ -8,7 +8,9 @@ import { dismissConnectionDialog, h } from "./view/dom.js";
 import { Screen } from "./view/screen.js";
 
 const styles = await Promise.all(
-  ["frame", "drawing", "controls"].map(async (name) => (await fetch(new URL(`styles/${name}.css`, import.meta.url))).text()),
+  ["frame", "stage", "drawing", "controls"].map(async (name) =>
+    (await fetch(new URL(`styles/${name}.css`, import.meta.url))).text(),
+  ),
 );
 
 /** Only one editor listens at a time, even if Streamlit never said that the last one went. */
@@ -46,17 +48,24 @@ function mount(parent, mode) {
   });
   dialogs.observe(document.body, { childList: true, subtree: true });
   document.fonts.addEventListener("loadingdone", fit, { signal });
-  addEventListener("storage", ({ key, oldValue, newValue }) => {
-    if (!key?.startsWith(`${session.shelf?.prefix}save:`)) return;
-    session.outbox.reload();
-    if (!oldValue) savedElsewhere(session, JSON.parse(newValue));
-  }, { signal });
+  addEventListener(
+    "storage",
+    ({ key, oldValue, newValue }) => {
+      if (!key?.startsWith(`${session.shelf?.prefix}save:`)) return;
+      session.outbox.reload();
+      if (!oldValue) savedElsewhere(session, JSON.parse(newValue));
+    },
+    { signal },
+  );
   addEventListener("pagehide", () => session.leave(), { signal });
   screen.fit();
   screen.element.focus({ preventScroll: true });
 
   return {
-    parent, mode, session, asked: "",
+    parent,
+    mode,
+    session,
+    asked: "",
     unmount() {
       controller.abort();
       resizes.disconnect();

@@ -27,7 +27,8 @@
  *
  * @typedef {Range & {id: number, text: string, tokens: [number, number][]}} Passage
  * @typedef {Passage & {checked: boolean, spans: Span[]}} Neighbour
- * @typedef {{revision: string, curator: string, status: string, note: string, labels: Labels}} Opinion
+ * @typedef {{revision: string, curator: string, status: string, note: string, labels: Labels}}
+ *   Opinion
  *
  * @typedef {Passage & {
  *   labels: Labels, origin: "saved" | "suggested" | "blank", state: string, note: string,
@@ -40,7 +41,8 @@
  *   come from: a paper in order from an offset, or else the ranked queue, with or without skips.
  *
  * @typedef {"done" | "skipped" | "unsure" | "junk"} Status
- * @typedef {{id: string, sentence: number, status: Status, labels: Labels, shown: Labels, note: string}} Save
+ * @typedef {{id: string, sentence: number, status: Status, labels: Labels, shown: Labels, note:
+ *   string}} Save
  * @typedef {{save: Save, item: Item, at: number, error?: string, stored?: number}} Entry
  *   A save on its way. `stored` is when the server confirmed it, and `error` why it refused.
  *

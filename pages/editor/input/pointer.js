@@ -38,21 +38,40 @@ class Gesture {
     const fine = event.altKey || event.ctrlKey || event.metaKey;
     const units = fine ? charactersOf(sheet.item) : tokensOf(sheet.item, ownSpans(sheet.draft));
     const [from, to] = [origin, point].map((each) => stage.figure.nearest(units, ...each));
-    const words = { start: Math.min(from.unit.start, to.unit.start), end: Math.max(from.unit.end, to.unit.end) };
+    const words = {
+      start: Math.min(from.unit.start, to.unit.start),
+      end: Math.max(from.unit.end, to.unit.end),
+    };
 
     if (this.edge) return this.#resizing(to.unit);
     if (this.link) return this.#selecting({ kind: "link", id: this.link });
-    if (!span) return this.#moved || from.distance < CLICK_PIXELS ? this.#words(words) : this.#selecting(null);
+    if (!span)
+      return this.#moved || from.distance < CLICK_PIXELS
+        ? this.#words(words)
+        : this.#selecting(null);
     if (!this.isFar && (fine || event.shiftKey)) return this.#words(words);
     if (!this.#moved) return this.#clickingSpan();
 
     // From a span: to another is a link, and along the line is a selection.
-    const over = stage.spanAt(stage.element.getRootNode().elementFromPoint(event.clientX, event.clientY));
+    const over = stage.spanAt(
+      stage.element.getRootNode().elementFromPoint(event.clientX, event.clientY),
+    );
     const target = over && keyOf(over) !== keyOf(span) ? over : undefined;
-    this.#linking ||= Boolean(target) || this.isFar || (!over && (from.distance > STRAY_PIXELS || to.distance > STRAY_PIXELS + 8));
-    if (!this.#linking) return words.start === span.start && words.end === span.end ? this.#clickingSpan() : this.#words(words);
+    this.#linking ||=
+      Boolean(target) ||
+      this.isFar ||
+      (!over && (from.distance > STRAY_PIXELS || to.distance > STRAY_PIXELS + 8));
+    if (!this.#linking)
+      return words.start === span.start && words.end === span.end
+        ? this.#clickingSpan()
+        : this.#words(words);
     return {
-      preview: { from: origin, to: point, target, label: target && proposal(sheet, this.kinds, span, target)?.label },
+      preview: {
+        from: origin,
+        to: point,
+        target,
+        label: target && proposal(sheet, this.kinds, span, target)?.label,
+      },
       finish: () => target && connect(sheet, this.kinds, span, target),
     };
   }
@@ -67,15 +86,21 @@ class Gesture {
 
   #clickingSpan() {
     const { sheet, span } = this;
-    if (sheet.hints?.linking && span !== sheet.span) return { finish: () => connect(sheet, this.kinds, sheet.span, span) };
-    if (this.isFar) return { finish: () => `${span.label}, in another sentence. Drag from it to link it, or double-click to open that sentence.` };
+    if (sheet.hints?.linking && span !== sheet.span)
+      return { finish: () => connect(sheet, this.kinds, sheet.span, span) };
+    if (this.isFar)
+      return {
+        finish: () =>
+          `${span.label}, in another sentence. Drag from it to link it, or double-click to open that sentence.`,
+      };
     return this.#selecting(selectionOf(span));
   }
 
   #resizing(unit) {
     const { start, end } = this.sheet.span;
     const range = { start, end, [this.edge]: unit[this.edge] };
-    if (!this.#moved || range.start >= range.end) return { preview: { range: { start, end } }, finish: () => {} };
+    if (!this.#moved || range.start >= range.end)
+      return { preview: { range: { start, end } }, finish: () => {} };
     return { preview: { range }, finish: () => resize(this.sheet, range) };
   }
 }
@@ -101,28 +126,42 @@ export function listenToPointer(session, stage, signal) {
     session.sheet.typing = null;
     session.suggester.hold(true);
   });
-  addEventListener("pointermove", (event) => {
-    if (!isLive()) return;
-    stage.preview = gesture.at(event).preview ?? null;
-    const isLinking = stage.preview?.from && !gesture.isFar;
-    session.say(isLinking ? "Let go on a span to link it. Hold Shift to select the words instead." : "");
-  }, { signal });
-  addEventListener("pointerup", (event) => {
-    if (isLive()) {
-      const { finish } = gesture.at(event);
-      session.sheet.hints = null;
-      session.act(finish);
-    }
-    if (gesture) end();
-  }, { signal });
+  addEventListener(
+    "pointermove",
+    (event) => {
+      if (!isLive()) return;
+      stage.preview = gesture.at(event).preview ?? null;
+      const isLinking = stage.preview?.from && !gesture.isFar;
+      session.say(
+        isLinking ? "Let go on a span to link it. Hold Shift to select the words instead." : "",
+      );
+    },
+    { signal },
+  );
+  addEventListener(
+    "pointerup",
+    (event) => {
+      if (isLive()) {
+        const { finish } = gesture.at(event);
+        session.sheet.hints = null;
+        session.act(finish);
+      }
+      if (gesture) end();
+    },
+    { signal },
+  );
   addEventListener("pointercancel", end, { signal });
 
   stage.element.addEventListener("contextmenu", (event) => {
-    const { span, link } = event.target.closest(".sentence [data-span], .sentence [data-link]")?.dataset ?? {};
+    const { span, link } =
+      event.target.closest(".sentence [data-span], .sentence [data-link]")?.dataset ?? {};
     if (!span && !link) return;
     event.preventDefault();
     session.act(() => {
-      Object.assign(session.sheet, { selection: { kind: span ? "span" : "link", id: span ?? link }, hints: null });
+      Object.assign(session.sheet, {
+        selection: { kind: span ? "span" : "link", id: span ?? link },
+        hints: null,
+      });
       remove(session.sheet);
       session.sheet.selection = null;
     });
@@ -132,8 +171,12 @@ export function listenToPointer(session, stage, signal) {
     if (neighbour) return session.act(() => void session.goTo(Number(neighbour)));
     // One word of a longer span, to nest another span in it.
     const { span, item, draft } = session.sheet;
-    const { unit, distance } = stage.figure.nearest(tokensOf(item, ownSpans(draft)), ...stage.place(event));
+    const { unit, distance } = stage.figure.nearest(
+      tokensOf(item, ownSpans(draft)),
+      ...stage.place(event),
+    );
     const isPart = span && within(unit, span) && !within(span, unit);
-    if (isPart && distance === 0) session.act(() => void (session.sheet.selection = selectionOf(unit)));
+    if (isPart && distance === 0)
+      session.act(() => void (session.sheet.selection = selectionOf(unit)));
   });
 }

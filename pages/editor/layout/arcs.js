@@ -8,7 +8,8 @@
 
 /**
  * @typedef {{card: Card, x: number, toward: number}} Port Where an arc meets a card.
- * @typedef {{row: number, left: number, right: number, ports: Port[], lane: number, label?: {left: number, right: number}}} Run
+ * @typedef {{row: number, left: number, right: number, ports: Port[], lane: number, label?: {left:
+ *   number, right: number}}} Run
  *   An arc's level stretch on one row.
  * @typedef {object} Arc
  * @property {import("../types.js").Link} link
@@ -31,7 +32,14 @@ function plan(link, text, ends, width) {
   const mean = cards.reduce((sum, card) => sum + middle(card), 0) / cards.length;
   const side = inRow ? 0 : mean < width / 2 ? -1 : 1;
   const toward = (index) => (side ? side * 1e6 : middle(ends[1 - index]));
-  return { link, text, side, ends: ends.map((card, index) => (typeof card === "string" ? card : { card, toward: toward(index) })) };
+  return {
+    link,
+    text,
+    side,
+    ends: ends.map((card, index) =>
+      typeof card === "string" ? card : { card, toward: toward(index) },
+    ),
+  };
 }
 
 /** Spread the arcs along a card, in the order that keeps them from crossing. */
@@ -41,7 +49,12 @@ function placePorts(arcs) {
     const goesRight = (port) => Number(port.toward > middle(card));
     own.sort((a, b) => goesRight(a) - goesRight(b) || b.toward - a.toward);
     const step = Math.min((card.right - card.left - 12) / Math.max(own.length - 1, 1), 13);
-    own.forEach((port, index) => Object.assign(port, { x: middle(card) + (index - (own.length - 1) / 2) * step, crowd: own.length }));
+    own.forEach((port, index) =>
+      Object.assign(port, {
+        x: middle(card) + (index - (own.length - 1) / 2) * step,
+        crowd: own.length,
+      }),
+    );
   }
 }
 
@@ -50,7 +63,9 @@ function placeMargins(arcs, width) {
   const rowOf = (end) => (end === "above" ? -1 : end === "below" ? 1e6 : end.card.row);
   const reach = (arc) => arc.ends.map(rowOf).sort((a, b) => a - b);
   for (const side of [-1, 1]) {
-    const own = arcs.filter((arc) => arc.side === side).sort((a, b) => reach(a)[1] - reach(a)[0] - (reach(b)[1] - reach(b)[0]));
+    const own = arcs
+      .filter((arc) => arc.side === side)
+      .sort((a, b) => reach(a)[1] - reach(a)[0] - (reach(b)[1] - reach(b)[0]));
     const tracks = [];
     for (const arc of own) {
       const apart = (other) => reach(other)[1] < reach(arc)[0] || reach(arc)[1] < reach(other)[0];
@@ -74,17 +89,31 @@ function runsOf(arc, measure, width) {
     left: Math.min(...xs),
     right: Math.max(...xs),
     ports: own,
-    ...(own.includes(quiet) && { near: quiet.x, labelWidth: Math.min(measure(arc.text, "tag") + 2 * LABEL_PADDING, width) }),
+    ...(own.includes(quiet) && {
+      near: quiet.x,
+      labelWidth: Math.min(measure(arc.text, "tag") + 2 * LABEL_PADDING, width),
+    }),
   });
-  return arc.side ? ports.map((port) => run([port], [port.x, arc.margin])) : [run(ports, ports.map((port) => port.x))];
+  return arc.side
+    ? ports.map((port) => run([port], [port.x, arc.margin]))
+    : [
+        run(
+          ports,
+          ports.map((port) => port.x),
+        ),
+      ];
 }
 
 /** The places along a run where its label could stand, best first. */
 function labelPlaces({ left, right, near, labelWidth }, width) {
   const slack = right - left - labelWidth;
   const inset = Math.min(slack / 2, 16);
-  const best = slack < 90 ? left + slack / 2 : near === left ? left + inset : right - inset - labelWidth;
-  const [from, to] = slack > 12 ? [left + 6, right - 6 - labelWidth] : [left + Math.min(slack, 0) - 4, left + Math.max(slack, 0) + 4];
+  const best =
+    slack < 90 ? left + slack / 2 : near === left ? left + inset : right - inset - labelWidth;
+  const [from, to] =
+    slack > 12
+      ? [left + 6, right - 6 - labelWidth]
+      : [left + Math.min(slack, 0) - 4, left + Math.max(slack, 0) + 4];
   const places = [best];
   for (let at = from; at <= to; at += 4) places.push(at);
   return places
@@ -93,22 +122,33 @@ function labelPlaces({ left, right, near, labelWidth }, width) {
     .map((at) => ({ left: at, right: at + labelWidth }));
 }
 
-/** Put a row's runs in lanes, shortest lowest, with labels clear of other arcs' legs where possible. */
+/**
+ * Put a row's runs in lanes, shortest lowest, with labels clear of other arcs' legs where possible.
+ */
 function stack(runs, width) {
   const lanes = [];
   for (const run of runs.sort((a, b) => a.right - a.left - (b.right - b.left))) {
     const places = run.labelWidth ? labelPlaces(run, width) : [undefined];
-    const extent = (label) => ({ left: Math.min(run.left, label?.left ?? Infinity), right: Math.max(run.right, label?.right ?? 0) });
+    const extent = (label) => ({
+      left: Math.min(run.left, label?.left ?? Infinity),
+      right: Math.max(run.right, label?.right ?? 0),
+    });
     for (let lane = 0; run.lane === undefined; lane++) {
       const taken = (lanes[lane] ??= []);
       const fits = (label) => {
         const { left, right } = extent(label);
-        return taken.every((other) => other.right + CLEARANCE <= left || right + CLEARANCE <= other.left);
+        return taken.every(
+          (other) => other.right + CLEARANCE <= left || right + CLEARANCE <= other.left,
+        );
       };
       const free = places.filter(fits);
       if (!free.length) continue;
-      const legs = runs.filter((other) => other !== run && !(other.lane < lane)).flatMap((other) => other.ports);
-      run.label = free.find((label) => !legs.some(({ x }) => label?.left - 2 < x && x < label?.right + 2)) ?? free[0];
+      const legs = runs
+        .filter((other) => other !== run && !(other.lane < lane))
+        .flatMap((other) => other.ports);
+      run.label =
+        free.find((label) => !legs.some(({ x }) => label?.left - 2 < x && x < label?.right + 2)) ??
+        free[0];
       run.lane = lane;
       taken.push(extent(run.label));
     }
@@ -124,6 +164,10 @@ export function routeArcs(wanted, width, measure) {
   placePorts(arcs);
   placeMargins(arcs, width);
   for (const arc of arcs) arc.runs = runsOf(arc, measure, width);
-  for (const runs of Map.groupBy(arcs.flatMap((arc) => arc.runs), (run) => run.row).values()) stack(runs, width);
+  for (const runs of Map.groupBy(
+    arcs.flatMap((arc) => arc.runs),
+    (run) => run.row,
+  ).values())
+    stack(runs, width);
   return arcs;
 }

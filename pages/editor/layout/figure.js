@@ -16,22 +16,28 @@ const FIRST_LANE = 17;
 const ROW_GAP = 10;
 const NESTING = 3;
 
-const shortened = (words) => (Array.from(words).length > 22 ? `${Array.from(words).slice(0, 20).join("")}…` : words);
+const shortened = (words) =>
+  Array.from(words).length > 22 ? `${Array.from(words).slice(0, 20).join("")}…` : words;
 
 /** What each relation joins and says. An end in another sentence is named in the label. */
 function wantedArcs(item, draft, cards) {
   return draft.links.map((link) => {
     const spans = [link.head, link.tail].map((id) => spanOf(draft, id));
     const far = spans.find((span) => span.anchor);
-    const place = (span) => cards.find((card) => card.span === span && card.tagged) ?? (span.start < item.start ? "above" : "below");
-    const text = far ? `${link.label} ${far === spans[0] ? "from" : "to"} “${shortened(wordsOf(item, far))}”` : link.label;
+    const place = (span) =>
+      cards.find((card) => card.span === span && card.tagged) ??
+      (span.start < item.start ? "above" : "below");
+    const text = far
+      ? `${link.label} ${far === spans[0] ? "from" : "to"} “${shortened(wordsOf(item, far))}”`
+      : link.label;
     return { link, text, ends: spans.map(place) };
   });
 }
 
 /**
  * @param {Item} item @param {Draft} draft @param {number} width @param {Measure} measure
- * @param {number[]} leastLanes Lanes to keep on each row, so that an edit does not pull the text up.
+ * @param {number[]} leastLanes Lanes to keep on each row, so that an edit does not pull the text
+ *   up.
  */
 export function layOut(item, draft, width, measure, leastLanes = []) {
   const { pieces, cards } = layOutLines(item, ownSpans(draft), width, measure);
@@ -40,8 +46,14 @@ export function layOut(item, draft, width, measure, leastLanes = []) {
 
   let height = 0;
   const rows = Array.from({ length: pieces.at(-1).row + 1 }, (_, row) => {
-    const lanes = Math.max(leastLanes[row] ?? 0, ...runs.filter((run) => run.row === row).map((run) => run.lane + 1));
-    const depth = Math.max(0, ...cards.filter((card) => card.row === row).map((card) => card.depth));
+    const lanes = Math.max(
+      leastLanes[row] ?? 0,
+      ...runs.filter((run) => run.row === row).map((run) => run.lane + 1),
+    );
+    const depth = Math.max(
+      0,
+      ...cards.filter((card) => card.row === row).map((card) => card.depth),
+    );
     const floor = height + ROW_GAP + (lanes ? FIRST_LANE + (lanes - 0.5) * LANE_HEIGHT : 0);
     const top = floor + depth * NESTING;
     height = top + TEXT_HEIGHT + (depth + 1) * (TAG_HEIGHT + NESTING);
@@ -51,7 +63,8 @@ export function layOut(item, draft, width, measure, leastLanes = []) {
 
   for (const card of cards) {
     card.top = rows[card.row].top - card.depth * NESTING;
-    card.bottom = rows[card.row].top + TEXT_HEIGHT + TAG_HEIGHT + 2 + card.depth * (TAG_HEIGHT + NESTING);
+    card.bottom =
+      rows[card.row].top + TEXT_HEIGHT + TAG_HEIGHT + 2 + card.depth * (TAG_HEIGHT + NESTING);
   }
   for (const run of runs) run.y = rows[run.row].floor - FIRST_LANE - run.lane * LANE_HEIGHT;
   for (const arc of arcs) {
@@ -66,10 +79,20 @@ export function layOut(item, draft, width, measure, leastLanes = []) {
 
   /** Where a character starts, within the piece that holds it. */
   const xOf = (piece, offset) =>
-    piece.x + (offset >= piece.end ? piece.width : offset <= piece.start ? 0 : measure(slice(item, piece.start, offset), "text"));
+    piece.x +
+    (offset >= piece.end
+      ? piece.width
+      : offset <= piece.start
+        ? 0
+        : measure(slice(item, piece.start, offset), "text"));
 
   return {
-    width, height, rows, pieces, cards, arcs,
+    width,
+    height,
+    rows,
+    pieces,
+    cards,
+    arcs,
 
     /** The boxes around some text, one for each row. @param {Range} range */
     boxes({ start, end }) {
@@ -82,7 +105,10 @@ export function layOut(item, draft, width, measure, leastLanes = []) {
       }));
     },
 
-    /** Where to put a hint, if the target is in this sentence. @param {Span | Link | Range} target */
+    /**
+     * Where to put a hint, if the target is in this sentence.
+     * @param {Span | Link | Range} target
+     */
     cornerOf(target) {
       const label = arcs.find((arc) => arc.link.id === target.id)?.label;
       if (label) return { left: label.left - 11, top: label.y + 3 };
@@ -100,8 +126,14 @@ export function layOut(item, draft, width, measure, leastLanes = []) {
         .filter((unit) => overlaps(unit, { start: line[0].start, end: line.at(-1).end }))
         .flatMap((unit) => this.boxes(unit).map((box) => ({ unit, box })))
         .filter(({ box }) => box.top === row.top)
-        .map(({ unit, box }) => ({ unit, distance: Math.hypot(away(x, box.left, box.right), away(y, box.top, box.bottom)) }))
-        .reduce((a, b) => (b.distance < a.distance ? b : a), { unit: units[0], distance: Infinity });
+        .map(({ unit, box }) => ({
+          unit,
+          distance: Math.hypot(away(x, box.left, box.right), away(y, box.top, box.bottom)),
+        }))
+        .reduce((a, b) => (b.distance < a.distance ? b : a), {
+          unit: units[0],
+          distance: Infinity,
+        });
     },
   };
 }

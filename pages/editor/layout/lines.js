@@ -9,9 +9,12 @@ import { between, overlaps, rangesOf, slice, within } from "../state/words.js";
 /** @import {Passage, Range, Span} from "../types.js" */
 
 /**
- * @typedef {Range & {text: string, width: number, before: number, after: number, x: number, row: number}} Piece
- *   Text with no token or span edge inside it. `before` and `after` are room for the cards around it.
- * @typedef {{span: Span, row: number, left: number, right: number, depth: number, opens: boolean, closes: boolean, tagged: boolean}} Card
+ * @typedef {Range & {text: string, width: number, before: number, after: number, x: number, row:
+ *   number}} Piece
+ *   Text with no token or span edge inside it. `before` and `after` are room for the cards around
+ * it.
+ * @typedef {{span: Span, row: number, left: number, right: number, depth: number, opens: boolean,
+ *   closes: boolean, tagged: boolean}} Card
  *   A span, or its part on one row. `depth` counts the levels of spans inside it.
  * @typedef {(text: string, font: "text" | "tag") => number} Measure
  */
@@ -30,7 +33,13 @@ function cutPieces(passage, spans, measure) {
   }
   return between(edges).map((range) => {
     const text = slice(passage, range.start, range.end).replace(/\s/g, " ");
-    return { ...range, text, width: text.trim() ? measure(text, "text") : measure(" ", "text"), before: 0, after: 0 };
+    return {
+      ...range,
+      text,
+      width: text.trim() ? measure(text, "text") : measure(" ", "text"),
+      before: 0,
+      after: 0,
+    };
   });
 }
 
@@ -57,7 +66,9 @@ function makeRoom(pieces, spans, measure, width) {
   return marks;
 }
 
-/** Give each piece its row and place. Lines break at spaces, outside spans and not after a number. */
+/**
+ * Give each piece its row and place. Lines break at spaces, outside spans and not after a number.
+ */
 function breakLines(pieces, marks, width) {
   const whole = marks.filter((mark) => total(mark.pieces) < width * 0.6);
   const mayStartLine = (piece, index) =>
@@ -84,7 +95,9 @@ function cardsOf(mark) {
   const cards = [...Map.groupBy(pieces, (piece) => piece.row)].map(([row, part]) => {
     const [first, last] = [part[0], part.at(-1)];
     return {
-      span, row, depth,
+      span,
+      row,
+      depth,
       left: first.x - (first === pieces[0] ? mark.before : first.before),
       right: last.x + last.width + (last === pieces.at(-1) ? mark.after : last.after),
       opens: first.start === span.start,

@@ -8,10 +8,13 @@ const DOUBTFUL_BELOW = 0.8;
 
 /** `crypto.randomUUID` is missing on plain HTTP. */
 export const randomId = () =>
-  Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+  Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) =>
+    byte.toString(16).padStart(2, "0"),
+  ).join("");
 
 /** What makes two spans the same, whatever their ids. @param {Span} span */
-export const keyOf = (span) => JSON.stringify([span.start, span.end, span.label, span.fragments ?? []]);
+export const keyOf = (span) =>
+  JSON.stringify([span.start, span.end, span.label, span.fragments ?? []]);
 
 /** @param {Span | Link} mark */
 export const isSuggestion = (mark) => mark.confidence != null;
@@ -54,7 +57,9 @@ export function fromLabels(labels, checked) {
 /** @param {Draft} draft @returns {Labels} */
 export function toLabels(draft) {
   return {
-    spans: draft.spans.filter((span) => !span.anchor || draft.links.some((link) => touches(link, span.id))),
+    spans: draft.spans.filter(
+      (span) => !span.anchor || draft.links.some((link) => touches(link, span.id)),
+    ),
     relations: draft.links.map(({ id, ...relation }) => relation),
   };
 }
@@ -62,7 +67,11 @@ export function toLabels(draft) {
 /** Give the relations of one span to another, and drop the first. @param {Draft} draft */
 export function absorb(draft, goneId, heirId) {
   const heir = (id) => (id === goneId ? heirId : id);
-  const links = draft.links.map((link) => ({ ...link, head: heir(link.head), tail: heir(link.tail) }));
+  const links = draft.links.map((link) => ({
+    ...link,
+    head: heir(link.head),
+    tail: heir(link.tail),
+  }));
   return {
     ...draft,
     spans: draft.spans.filter((span) => span.id !== goneId),
@@ -92,14 +101,26 @@ export function putSpan(draft, span) {
   const moved = !old || old.start !== span.start || old.end !== span.end;
   const corrects = (other) =>
     overlaps(other, span) &&
-    (isDoubtful(other) || other.label === span.label || within(other, span) === within(span, other) || (old && !overlaps(other, old)));
+    (isDoubtful(other) ||
+      other.label === span.label ||
+      within(other, span) === within(span, other) ||
+      (old && !overlaps(other, old)));
   const others = draft.spans.filter((other) => other !== old);
   return others
-    .filter((other) => keyOf(other) === keyOf(span) || (moved && isSuggestion(other) && corrects(other)))
-    .reduce((next, other) => absorb(next, other.id, span.id), { ...draft, spans: [...others, confirmed(span)] });
+    .filter(
+      (other) => keyOf(other) === keyOf(span) || (moved && isSuggestion(other) && corrects(other)),
+    )
+    .reduce((next, other) => absorb(next, other.id, span.id), {
+      ...draft,
+      spans: [...others, confirmed(span)],
+    });
 }
 
-/** A span with new outer edges. Fragments left outside them go. @param {Span} span @param {Range} range */
+/**
+ * A span with new outer edges. Fragments left outside them go.
+ * @param {Span} span
+ * @param {Range} range
+ */
 export function resized({ fragments = [], ...span }, { start, end }) {
   const kept = fragments.filter(([from, to]) => from < end && start < to).map((pair) => [...pair]);
   if (kept.length < 2) return { ...span, start, end };
@@ -118,7 +139,10 @@ export const removeSpan = (draft, id) => ({
 
 /** Add a relation, or change the one with its id. @param {Draft} draft @param {Link} link */
 export function putLink(draft, link) {
-  return { ...draft, links: distinct([confirmed(link), ...draft.links.filter(({ id }) => id !== link.id)]) };
+  return {
+    ...draft,
+    links: distinct([confirmed(link), ...draft.links.filter(({ id }) => id !== link.id)]),
+  };
 }
 
 /** @param {Draft} draft @param {Link} link */

@@ -1,7 +1,17 @@
 /** What a curator does to the open sentence. A function that cannot do it returns the reason. */
 
 import {
-  including, keyOf, ownSpans, putLink, putSpan, randomId, removeLink, removeSpan, resized, spanOf, touches,
+  including,
+  keyOf,
+  ownSpans,
+  putLink,
+  putSpan,
+  randomId,
+  removeLink,
+  removeSpan,
+  resized,
+  spanOf,
+  touches,
 } from "./draft.js";
 import { matching } from "./kinds.js";
 import { selectionOf } from "./selecting.js";
@@ -17,7 +27,9 @@ const TYPING_MS = 700;
 /** The types that the selection can take. @param {Sheet} sheet @param {Kinds} kinds */
 export function choices(sheet, kinds) {
   if (!sheet.link) return kinds.spans;
-  const [head, tail] = [sheet.link.head, sheet.link.tail].map((id) => spanOf(sheet.draft, id).label);
+  const [head, tail] = [sheet.link.head, sheet.link.tail].map(
+    (id) => spanOf(sheet.draft, id).label,
+  );
   return kinds.relations.filter((kind) => kinds.joining(head, tail).includes(kind.name));
 }
 
@@ -27,10 +39,14 @@ export function setType(sheet, kinds, label) {
   if (link) {
     const [head, tail] = [link.head, link.tail].map((id) => spanOf(draft, id).label);
     if (kinds.allowed(head, tail).includes(label)) sheet.edit(putLink(draft, { ...link, label }));
-    else if (kinds.allowed(tail, head).includes(label)) sheet.edit(putLink(draft, { ...link, label, head: link.tail, tail: link.head }));
+    else if (kinds.allowed(tail, head).includes(label))
+      sheet.edit(putLink(draft, { ...link, label, head: link.tail, tail: link.head }));
     else return `${label} cannot link ${head} and ${tail}.`;
   } else if (range) {
-    const span = { ...(sheet.span ?? { id: randomId(), start: range.start, end: range.end }), label };
+    const span = {
+      ...(sheet.span ?? { id: randomId(), start: range.start, end: range.end }),
+      label,
+    };
     sheet.edit(putSpan(draft, span), selectionOf(span));
   } else return "Select some words first, then choose their type.";
 }
@@ -52,7 +68,8 @@ export function typeLetter(sheet, kinds, letter) {
   }
   const keyed = (all) => all.find(({ key }) => key === letter);
   const offered = choices(sheet, kinds);
-  const kind = keyed(offered) ?? matching(offered, letter)[0] ?? keyed(sheet.link ? kinds.relations : []);
+  const kind =
+    keyed(offered) ?? matching(offered, letter)[0] ?? keyed(sheet.link ? kinds.relations : []);
   const problem = kind ? setType(sheet, kinds, kind.name) : `No type here has the key ${letter}.`;
   sheet.typing = sheet.draft === draft ? null : { text: letter, at, result: sheet.selection };
   return problem;
@@ -61,14 +78,17 @@ export function typeLetter(sheet, kinds, letter) {
 /** Delete the selection, and stay at its place. @param {Sheet} sheet */
 export function remove(sheet) {
   const { draft, span, link, selection } = sheet;
-  if (span) sheet.edit(removeSpan(draft, span.id), selectionOf({ start: span.start, end: span.end }));
-  else if (link) sheet.edit(removeLink(draft, link), selection.via ? { kind: "span", id: selection.via } : null);
+  if (span)
+    sheet.edit(removeSpan(draft, span.id), selectionOf({ start: span.start, end: span.end }));
+  else if (link)
+    sheet.edit(removeLink(draft, link), selection.via ? { kind: "span", id: selection.via } : null);
 }
 
 /** @param {Sheet} sheet @param {Range} range */
 export function resize(sheet, range) {
   const { span } = sheet;
-  if (span.start !== range.start || span.end !== range.end) sheet.edit(putSpan(sheet.draft, resized(span, range)));
+  if (span.start !== range.start || span.end !== range.end)
+    sheet.edit(putSpan(sheet.draft, resized(span, range)));
 }
 
 /**
@@ -81,10 +101,18 @@ export function moveEdge(sheet, edge, step, byCharacter = false) {
   const units = byCharacter ? charactersOf(item) : tokensOf(item, ownSpans(sheet.draft));
   if (span) return resize(sheet, nudge(units, span, edge ?? "end", step));
   let moving = edge ?? (range.backward ? "start" : "end");
-  if (!edge && nudge(units, range, moving, step) === range && step === (moving === "end" ? -1 : 1)) {
+  if (
+    !edge &&
+    nudge(units, range, moving, step) === range &&
+    step === (moving === "end" ? -1 : 1)
+  ) {
     moving = moving === "end" ? "start" : "end";
   }
-  sheet.selection = { ...nudge(units, range, moving, step), kind: "text", backward: moving === "start" };
+  sheet.selection = {
+    ...nudge(units, range, moving, step),
+    kind: "text",
+    backward: moving === "start",
+  };
 }
 
 /** The model's choice for this pair where the schema allows it, else the commonest allowed type. */
@@ -98,15 +126,25 @@ function likeliestType({ likeliest }, kinds, head, tail) {
 
 /** The relation that linking two spans would make. It turns round if only that way is allowed. */
 export function proposal(sheet, kinds, from, to) {
-  return [[from, to], [to, from]]
+  return [
+    [from, to],
+    [to, from],
+  ]
     .map(([head, tail]) => ({ head, tail, label: likeliestType(sheet, kinds, head, tail) }))
     .find(({ label }) => label);
 }
 
-/** Link two spans, of which one may be a neighbour's. @param {Sheet} sheet @param {Kinds} kinds @param {Span} from @param {Span} to */
+/**
+ * Link two spans, of which one may be a neighbour's.
+ * @param {Sheet} sheet
+ * @param {Kinds} kinds
+ * @param {Span} from
+ * @param {Span} to
+ */
 export function connect(sheet, kinds, from, to) {
   const { item } = sheet;
-  if (!within(from, item) && !within(to, item)) return "One end of a relation must be in this sentence.";
+  if (!within(from, item) && !within(to, item))
+    return "One end of a relation must be in this sentence.";
   const made = proposal(sheet, kinds, from, to);
   if (!made) return `No relation type links ${from.label} and ${to.label}.`;
   const [withHead, head] = including(sheet.draft, made.head, item);
@@ -122,7 +160,9 @@ export function connect(sheet, kinds, from, to) {
 export function reverse(sheet, kinds) {
   const { draft, link } = sheet;
   const [head, tail] = [link.tail, link.head].map((id) => spanOf(draft, id));
-  const label = kinds.allowed(head.label, tail.label).includes(link.label) ? link.label : likeliestType(sheet, kinds, head, tail);
+  const label = kinds.allowed(head.label, tail.label).includes(link.label)
+    ? link.label
+    : likeliestType(sheet, kinds, head, tail);
   if (!label) return `No relation type runs from ${head.label} to ${tail.label}.`;
   sheet.edit(putLink(draft, { ...link, head: head.id, tail: tail.id, label }));
 }

@@ -4,11 +4,23 @@
 
 // Okabe and Ito's palette, with its yellow darkened and its black made grey to suit both themes.
 // More types than colours share them: a span's type is always written out as well.
-const COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#c9bc1f", "#8a8a8a"];
+const COLOURS = [
+  "#0072b2",
+  "#e69f00",
+  "#009e73",
+  "#cc79a7",
+  "#56b4e9",
+  "#d55e00",
+  "#c9bc1f",
+  "#8a8a8a",
+];
 const ANY_KEY = [..."abcdefghijklmnopqrstuvwxyz1234567890"];
 
 const partsOf = (name) =>
-  name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [name];
+  name
+    .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
+    .toLowerCase()
+    .match(/[\p{L}\p{N}]+/gu) ?? [name];
 
 /**
  * Keys from the schema come first, then those given before, so that a new type takes nobody's key.
@@ -56,12 +68,17 @@ export function matching(kinds, typed) {
 }
 
 /** A relation type as it reads in a list: "Amount_Of" is "amount". @param {string} name */
-export const inWords = (name) => name.replace(/[_ ]of$/i, "").replaceAll("_", " ").replace(/\p{Lu}(?=\p{Ll})/gu, (c) => c.toLowerCase());
+export const inWords = (name) =>
+  name
+    .replace(/[_ ]of$/i, "")
+    .replaceAll("_", " ")
+    .replace(/\p{Lu}(?=\p{Ll})/gu, (c) => c.toLowerCase());
 
 export class Kinds {
   /**
    * @param {{version: number, spans: Kind[], relations: Kind[]}} schema
-   * @param {Record<string, Record<string, string[]>>} likely Relation types by frequency in the gold.
+   * @param {Record<string, Record<string, string[]>>} likely Relation types by frequency in the
+   *   gold.
    * @param {{spans?: Record<string, string>, relations?: Record<string, string>}} earlierKeys
    */
   constructor(schema, likely, earlierKeys) {
@@ -81,7 +98,10 @@ export class Kinds {
 
   /** @param {Labels} labels */
   knows({ spans, relations }) {
-    const isIn = (kinds) => ({ label }) => kinds.some(({ name }) => name === label);
+    const isIn =
+      (kinds) =>
+      ({ label }) =>
+        kinds.some(({ name }) => name === label);
     return spans.every(isIn(this.spans)) && relations.every(isIn(this.relations));
   }
 
@@ -95,14 +115,28 @@ export class Kinds {
     return [...this.allowed(one, other), ...this.allowed(other, one)];
   }
 
-  /** The relation types that may run between two span types, likeliest first. @returns {string[]} */
+  /**
+   * The relation types that may run between two span types, likeliest first.
+   * @returns {string[]}
+   */
   allowed(head, tail) {
     const fits = (names, name) => !names?.length || names.includes(name);
     const names = this.relations
       .filter((kind) => fits(kind.heads, head) && fits(kind.tails, tail))
       // With no gold to go by, a type made for this pair beats one that allows any.
-      .sort((a, b) => Number(!a.heads?.length) + Number(!a.tails?.length) - Number(!b.heads?.length) - Number(!b.tails?.length))
+      .sort(
+        (a, b) =>
+          Number(!a.heads?.length) +
+          Number(!a.tails?.length) -
+          Number(!b.heads?.length) -
+          Number(!b.tails?.length),
+      )
       .map((kind) => kind.name);
-    return [...new Set([...(this.likely[head]?.[tail] ?? []).filter((name) => names.includes(name)), ...names])];
+    return [
+      ...new Set([
+        ...(this.likely[head]?.[tail] ?? []).filter((name) => names.includes(name)),
+        ...names,
+      ]),
+    ];
   }
 }

@@ -1,8 +1,20 @@
 /** Changes that reach a draft from outside: new suggestions, a neighbour's save, a new cut. */
 
 import {
-  absorb, distinct, fromLabels, including, isSuggestion, keyOf, linkKey, ownSpans, randomId,
-  removeSpan, signature, spanOf, toLabels, touches,
+  absorb,
+  distinct,
+  fromLabels,
+  including,
+  isSuggestion,
+  keyOf,
+  linkKey,
+  ownSpans,
+  randomId,
+  removeSpan,
+  signature,
+  spanOf,
+  toLabels,
+  touches,
 } from "./draft.js";
 import { overlaps, within } from "./words.js";
 
@@ -34,7 +46,9 @@ export function withSuggestions(draft, suggested, sentence) {
     !(isChecked(spanOf(next, link.head)) && isChecked(spanOf(next, link.tail)));
   // A suggestion that stands keeps its id, so that it stays selected.
   const ids = new Map(draft.links.map((link) => [linkKey(draft, link), link.id]));
-  const fresh = next.links.filter(isOpen).map((link) => ({ ...link, id: ids.get(linkKey(next, link)) ?? link.id }));
+  const fresh = next.links
+    .filter(isOpen)
+    .map((link) => ({ ...link, id: ids.get(linkKey(next, link)) ?? link.id }));
   return { ...next, links: [...own, ...fresh], suggestedFor: signature(draft) };
 }
 
@@ -58,7 +72,8 @@ function afterNeighbour(draft, { save, item }, sentence) {
   }
   // The neighbour saw this sentence's spans as they were then. A span is never added twice over.
   const nearest = (span) =>
-    ownSpans(next).find((own) => keyOf(own) === keyOf(span)) ?? ownSpans(next).find((own) => overlaps(own, span));
+    ownSpans(next).find((own) => keyOf(own) === keyOf(span)) ??
+    ownSpans(next).find((own) => overlaps(own, span));
   const ends = save.labels.spans.map((span) => ({ ...(nearest(span) ?? span), id: span.id }));
   const reaching = (save.labels.relations ?? []).filter((link) =>
     ends.some((span) => touches(link, span.id) && within(span, sentence)),
@@ -66,7 +81,11 @@ function afterNeighbour(draft, { save, item }, sentence) {
   return graft(next, { spans: ends }, reaching, sentence);
 }
 
-/** The saves that the server had not stored when it built an item. @param {Item} item @param {Entry[]} entries */
+/**
+ * The saves that the server had not stored when it built an item.
+ * @param {Item} item
+ * @param {Entry[]} entries
+ */
 const missedBy = (item, entries) =>
   entries.filter(
     (entry) =>
@@ -76,15 +95,29 @@ const missedBy = (item, entries) =>
       (entry.stored ?? Infinity) >= item.fetched,
   );
 
-/** An item as the server would build it after this save. @param {Item} item @param {Entry} entry @returns {Item} */
+/**
+ * An item as the server would build it after this save.
+ * @param {Item} item
+ * @param {Entry} entry
+ * @returns {Item}
+ */
 function patched(item, entry) {
   const { save } = entry;
   if (save.sentence === item.id) {
-    return { ...item, labels: save.labels, origin: "saved", state: save.status, note: save.note, parent: save.id };
+    return {
+      ...item,
+      labels: save.labels,
+      origin: "saved",
+      state: save.status,
+      note: save.note,
+      parent: save.id,
+    };
   }
   if (save.status !== "done") return item;
   const update = (neighbour) =>
-    neighbour.id === save.sentence ? { ...neighbour, checked: true, spans: ownSpans(save.labels) } : neighbour;
+    neighbour.id === save.sentence
+      ? { ...neighbour, checked: true, spans: ownSpans(save.labels) }
+      : neighbour;
   const labels = toLabels(afterNeighbour(fromLabels(item.labels, false), entry, item));
   return { ...item, labels, before: item.before.map(update), after: item.after.map(update) };
 }
@@ -97,7 +130,8 @@ export function caughtUp({ item, draft }, entries) {
   for (const entry of missedBy(item, entries)) {
     const { sentence, status } = entry.save;
     item = patched(item, entry);
-    if (draft && sentence !== item.id && status === "done") draft = afterNeighbour(draft, entry, item);
+    if (draft && sentence !== item.id && status === "done")
+      draft = afterNeighbour(draft, entry, item);
   }
   return { item, draft };
 }
@@ -108,11 +142,17 @@ export function caughtUp({ item, draft }, entries) {
  * @param {Draft} draft @param {Range} old @param {Range} item @param {Draft} sent @returns {Draft}
  */
 export function carriedOver(draft, old, item, sent) {
-  const spans = draft.spans.map(({ anchor, ...span }) => (within(span, item) ? span : { ...span, anchor: true }));
-  const links = draft.links.filter((link) => spans.some((span) => !span.anchor && touches(link, span.id)));
+  const spans = draft.spans.map(({ anchor, ...span }) =>
+    within(span, item) ? span : { ...span, anchor: true },
+  );
+  const links = draft.links.filter((link) =>
+    spans.some((span) => !span.anchor && touches(link, span.id)),
+  );
   let next = { ...draft, spans, links, checked: [...draft.checked, ...sent.checked] };
   for (const span of ownSpans(sent)) if (!overlaps(span, old)) [next] = including(next, span, item);
-  const elsewhere = sent.links.filter((link) => !sent.spans.some((span) => touches(link, span.id) && overlaps(span, old)));
+  const elsewhere = sent.links.filter(
+    (link) => !sent.spans.some((span) => touches(link, span.id) && overlaps(span, old)),
+  );
   next = graft(next, sent, elsewhere, item);
   return { ...next, suggestedFor: signature(next) };
 }

@@ -12,7 +12,11 @@ export class Outbox {
   #recent = [];
   #sending = null;
 
-  /** @param {import("./shelf.js").Shelf} shelf @param {import("./server.js").Server} server @param {() => void} changed */
+  /**
+   * @param {import("./shelf.js").Shelf} shelf
+   * @param {import("./server.js").Server} server
+   * @param {() => void} changed
+   */
   constructor(shelf, server, changed) {
     Object.assign(this, { shelf, server, changed });
     this.reload();
@@ -40,12 +44,17 @@ export class Outbox {
 
   /** Every save that this tab knows of, oldest first. */
   get known() {
-    return [...this.#recent.filter((entry) => entry.stored), ...this.waiting].sort((a, b) => a.at - b.at);
+    return [...this.#recent.filter((entry) => entry.stored), ...this.waiting].sort(
+      (a, b) => a.at - b.at,
+    );
   }
 
   /** @param {Save} save @param {Item} item @returns {boolean} Whether the browser could keep it. */
   add(save, item) {
-    const at = Math.max(Date.now(), ...[...this.entries, ...this.#recent].map((entry) => entry.at + 1));
+    const at = Math.max(
+      Date.now(),
+      ...[...this.entries, ...this.#recent].map((entry) => entry.at + 1),
+    );
     const entry = { save, item, at };
     if (!this.shelf.put(`save:${save.id}`, entry)) return false;
     this.#recent = [...this.#recent.slice(-REMEMBERED), entry];

@@ -8,7 +8,9 @@ export class Refusal extends Error {}
 export class Server {
   /** @type {"online" | "offline" | "signed-out"} */
   link = "online";
-  /** Who the editor was opened for. The server turns it away if someone else has signed in since. */
+  /**
+   * Who the editor was opened for. The server turns it away if someone else has signed in since.
+   */
   owner = "";
 
   /** @param {() => void} changed */
@@ -27,10 +29,13 @@ export class Server {
       throw new Error("The server cannot be reached.");
     }
     const refused = [400, 403, 404, 413].includes(response.status);
-    this.#setLink(response.ok || refused ? "online" : response.status === 401 ? "signed-out" : "offline");
+    this.#setLink(
+      response.ok || refused ? "online" : response.status === 401 ? "signed-out" : "offline",
+    );
     if (response.ok) return JSON.parse(answer);
     const isJson = response.headers.get("Content-Type")?.includes("json");
-    const reason = (isJson && JSON.parse(answer).error) || `The server answered ${response.status}.`;
+    const reason =
+      (isJson && JSON.parse(answer).error) || `The server answered ${response.status}.`;
     throw refused ? new Refusal(reason) : new Error(reason);
   }
 

@@ -47,11 +47,18 @@ export class Session {
     this.mode = mode;
     this.changed = changed;
     this.server = new Server(changed);
-    this.queue = new Queue(this.server, () => this.#situation(), (answer) => this.#answered(answer));
+    this.queue = new Queue(
+      this.server,
+      () => this.#situation(),
+      (answer) => this.#answered(answer),
+    );
     this.suggester = new Suggester(this);
   }
 
-  /** Start, or turn to what the address asks for. @param {{sentence: ?number, document: ?number}} asked */
+  /**
+   * Start, or turn to what the address asks for.
+   * @param {{sentence: ?number, document: ?number}} asked
+   */
   begin(asked) {
     this.#asked = asked;
     this.#poll();
@@ -131,9 +138,11 @@ export class Session {
   }
 
   #answered({ progress, schema }) {
-    if (progress.model != null && progress.ranking !== this.progress.ranking) this.rankedAt = Date.now();
+    if (progress.model != null && progress.ranking !== this.progress.ranking)
+      this.rankedAt = Date.now();
     // A new model comes with new gold, and so with new counts of the likely relation types.
-    if (progress.model !== this.progress.model || schema !== this.kinds.version) this.#start().catch(() => {});
+    if (progress.model !== this.progress.model || schema !== this.kinds.version)
+      this.#start().catch(() => {});
     this.progress = progress;
     if (!this.sheet && !this.busy && !this.#closed) this.advance();
     this.changed();
@@ -178,10 +187,14 @@ export class Session {
     if (!this.unsaved.keep(sheet)) this.notice = FULL;
   }
 
-  /** Open an item, with any draft that waits for it and any save that it missed. @param {Item} item */
+  /**
+   * Open an item, with any draft that waits for it and any save that it missed.
+   * @param {Item} item
+   */
   open(item) {
     const { sheet: left, queue } = this;
-    if (left && !left.edited && left.item.origin !== "saved" && !queue.reading) queue.putBack(left.item);
+    if (left && !left.edited && left.item.origin !== "saved" && !queue.reading)
+      queue.putBack(left.item);
     queue.drop([item.id]);
     const kept = this.unsaved.own.find((each) => each.item.id === item.id);
     const current = caughtUp(kept ?? { item }, this.outbox.known);
@@ -198,7 +211,8 @@ export class Session {
   advance() {
     this.sheet = null;
     const { queue } = this;
-    const isDue = ({ item, skipped }) => !skipped && (!queue.reading || item.document.id === queue.route.document);
+    const isDue = ({ item, skipped }) =>
+      !skipped && (!queue.reading || item.document.id === queue.route.document);
     const unfinished = this.unsaved.own.find(isDue)?.item;
     const item = unfinished ?? queue.items[0];
     if (item) {
@@ -218,12 +232,20 @@ export class Session {
     this.queue.fill();
   }
 
-  /** A sentence from the server, or from this tab's own saves when the server is away. @returns {Promise<Item>} */
+  /**
+   * A sentence from the server, or from this tab's own saves when the server is away.
+   * @returns {Promise<Item>}
+   */
   async fetchItem(sentence) {
     const own = (entries) => entries.findLast((entry) => entry.save.sentence === sentence)?.item;
     const fetched = Date.now();
     try {
-      return own(this.outbox.waiting) ?? { ...(await this.server.call(`sentences/${sentence}?mode=${this.mode}`)), fetched };
+      return (
+        own(this.outbox.waiting) ?? {
+          ...(await this.server.call(`sentences/${sentence}?mode=${this.mode}`)),
+          fetched,
+        }
+      );
     } catch (error) {
       if (error instanceof Refusal || !own(this.outbox.known)) throw error;
       return own(this.outbox.known);
@@ -236,7 +258,8 @@ export class Session {
       const item = await this.fetchItem(sentence);
       this.open(item);
       const { document } = this.queue.route;
-      if (document === item.document.id) this.follow({ document, after: item.end }, { keepOpen: true });
+      if (document === item.document.id)
+        this.follow({ document, after: item.end }, { keepOpen: true });
     });
   }
 
@@ -245,7 +268,8 @@ export class Session {
     const { sheet, queue } = this;
     const { item, replaces } = sheet;
     // Where a type was renamed under the open sentence, the server translates from the old names.
-    const schema = sheet.edited && this.kinds.knows(sheet.labels) ? this.kinds.version : item.schema;
+    const schema =
+      sheet.edited && this.kinds.knows(sheet.labels) ? this.kinds.version : item.schema;
     const save = { ...sheet.toSave(status, note), schema, settles: this.mode === "review" };
     if (!this.outbox.add(save, item)) return FULL;
     if (replaces && status !== "skipped") this.outbox.discard(replaces);
@@ -253,7 +277,10 @@ export class Session {
     else this.unsaved.forget(item.id);
     this.trail = null;
     if (status === "done" && sheet.edited) {
-      this.#corrections = [...this.#corrections.slice(-20), { words: sheet.correctedWords, at: sheet.spansEditedAt }];
+      this.#corrections = [
+        ...this.#corrections.slice(-20),
+        { words: sheet.correctedWords, at: sheet.spansEditedAt },
+      ];
     }
     if (!this.#missesCorrection(queue.items[0]) || this.server.link !== "online") {
       this.advance();
@@ -273,6 +300,9 @@ export class Session {
   /** Whether an item holds words that were corrected after it was fetched. @param {Item} [item] */
   #missesCorrection(item) {
     const holds = (words) => item.text.toLowerCase().includes(words.toLowerCase());
-    return item?.origin === "suggested" && this.#corrections.some(({ words, at }) => item.fetched <= at && words.some(holds));
+    return (
+      item?.origin === "suggested" &&
+      this.#corrections.some(({ words, at }) => item.fetched <= at && words.some(holds))
+    );
   }
 }

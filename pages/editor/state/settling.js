@@ -1,6 +1,16 @@
 /** Review: building the settled labels from the curators' opinions. */
 
-import { absorb, fromLabels, including, keyOf, ownSpans, putLink, randomId, spanOf, touches } from "./draft.js";
+import {
+  absorb,
+  fromLabels,
+  including,
+  keyOf,
+  ownSpans,
+  putLink,
+  randomId,
+  spanOf,
+  touches,
+} from "./draft.js";
 import { overlaps } from "./words.js";
 
 /** @import {Draft, Opinion} from "../types.js" */
@@ -34,14 +44,20 @@ function withLink(sheet, draft, opinion, link) {
 export function borrow(sheet, opinion, markId) {
   const span = spanOf(opinion, markId);
   if (!span) {
-    const [draft, id] = withLink(sheet, sheet.draft, opinion, opinion.links.find((link) => link.id === markId));
+    const [draft, id] = withLink(
+      sheet,
+      sheet.draft,
+      opinion,
+      opinion.links.find((link) => link.id === markId),
+    );
     return sheet.edit(draft, { kind: "link", id });
   }
   const isNew = !ownSpans(sheet.draft).some((own) => overlaps(own, span));
   let [draft, id] = withSpan(sheet, sheet.draft, opinion, span);
   const isHere = (end) => end.anchor || draft.spans.some((own) => keyOf(own) === keyOf(end));
   for (const link of isNew ? opinion.links.filter((each) => touches(each, markId)) : []) {
-    if ([link.head, link.tail].every((end) => isHere(spanOf(opinion, end)))) [draft] = withLink(sheet, draft, opinion, link);
+    if ([link.head, link.tail].every((end) => isHere(spanOf(opinion, end))))
+      [draft] = withLink(sheet, draft, opinion, link);
   }
   sheet.edit(draft, { kind: "span", id });
 }
@@ -54,7 +70,10 @@ export function borrow(sheet, opinion, markId) {
 export function differences(opinion, all) {
   const hasSpan = (span) => (other) => other.spans.some((each) => keyOf(each) === keyOf(span));
   const hasLink = (link) => (other) => {
-    const endsMeet = (each) => ["head", "tail"].every((end) => overlaps(spanOf(other, each[end]), spanOf(opinion, link[end])));
+    const endsMeet = (each) =>
+      ["head", "tail"].every((end) =>
+        overlaps(spanOf(other, each[end]), spanOf(opinion, link[end])),
+      );
     return other.links.some((each) => each.label === link.label && endsMeet(each));
   };
   const spans = ownSpans(opinion).filter((span) => !all.every(hasSpan(span)));

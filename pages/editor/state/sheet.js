@@ -1,6 +1,16 @@
 /** The open sentence: its draft, what is selected, and the way back through the edits. */
 
-import { confirmed, fromLabels, keyOf, linkKey, ownSpans, randomId, signature, spanOf, toLabels } from "./draft.js";
+import {
+  confirmed,
+  fromLabels,
+  keyOf,
+  linkKey,
+  ownSpans,
+  randomId,
+  signature,
+  spanOf,
+  toLabels,
+} from "./draft.js";
 import { withSuggestions } from "./merging.js";
 import { wordsOf } from "./words.js";
 
@@ -10,11 +20,15 @@ import { wordsOf } from "./words.js";
 const IDLE_SECONDS = 60;
 
 const content = (labels) =>
-  [...ownSpans(labels).map(keyOf), ...(labels.relations ?? []).map((link) => linkKey(labels, link))].sort().join();
+  [...ownSpans(labels).map(keyOf), ...(labels.relations ?? []).map((link) => linkKey(labels, link))]
+    .sort()
+    .join();
 
 export class Sheet {
   /** @type {?Selection} */
   selection = null;
+  /** @type {?Selection} The selection that the last edit ended with. */
+  leftByEdit = null;
   /** @type {?Labels} The model's best relation type for every ordered pair of spans. */
   likeliest = null;
   /** @type {?{linking: boolean, typed: string, targets: {code: string, target: Span | Range}[]}} */
@@ -53,6 +67,11 @@ export class Sheet {
     return changed.map((span) => wordsOf(this.item, span));
   }
 
+  /** Whether to dim what the selection is not linked to. After an edit the curator reads on. */
+  get isFocused() {
+    return Boolean(this.span ?? this.link) && this.selection !== this.leftByEdit && !this.hints;
+  }
+
   /** @returns {Span | undefined} */
   get span() {
     return this.selection?.kind === "span" ? spanOf(this.draft, this.selection.id) : undefined;
@@ -60,7 +79,9 @@ export class Sheet {
 
   /** @returns {Link | undefined} */
   get link() {
-    return this.selection?.kind === "link" ? this.draft.links.find(({ id }) => id === this.selection.id) : undefined;
+    return this.selection?.kind === "link"
+      ? this.draft.links.find(({ id }) => id === this.selection.id)
+      : undefined;
   }
 
   /** The selected words, be they a span or not. @returns {Range | undefined} */
@@ -91,10 +112,13 @@ export class Sheet {
 
   #become({ draft, selection }) {
     if (signature(draft) !== signature(this.draft)) this.spansEditedAt = Date.now();
-    Object.assign(this, { draft, selection });
+    Object.assign(this, { draft, selection, leftByEdit: selection });
   }
 
-  /** Suggestions belong to the span edit that called for them, and are undone with it. @param {Labels} relations */
+  /**
+   * Suggestions belong to the span edit that called for them, and are undone with it.
+   * @param {Labels} relations
+   */
   suggest(relations) {
     this.draft = withSuggestions(this.draft, relations, this.item);
     if (this.selection?.kind === "link" && !this.link) this.selection = null;
@@ -106,8 +130,22 @@ export class Sheet {
     const { spans, relations } = this.labels;
     // Fixing a span in a file that had no relations does not say that there are none.
     const isSilent = origin === "saved" && !shown.relations && !relations.length;
-    const labels = { spans: spans.map(confirmed), relations: isSilent ? undefined : relations.map(confirmed) };
-    return { id: randomId(), sentence, parent, status, labels, shown, model, reason, seconds: this.seconds, note: note.toWellFormed() };
+    const labels = {
+      spans: spans.map(confirmed),
+      relations: isSilent ? undefined : relations.map(confirmed),
+    };
+    return {
+      id: randomId(),
+      sentence,
+      parent,
+      status,
+      labels,
+      shown,
+      model,
+      reason,
+      seconds: this.seconds,
+      note: note.toWellFormed(),
+    };
   }
 
   /** Count the time since the curator last did something. */

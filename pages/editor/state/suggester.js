@@ -29,7 +29,11 @@ export class Suggester {
     clearTimeout(this.#timer);
     if (edited) this.#timer = setTimeout(() => queue.fill({ refresh: true }), 100);
     if (stale || edited) this.#ask(sheet, spans);
-    else this.#timer = setTimeout(() => this.session.sheet === sheet && this.#ask(sheet, spans), GLANCE_MS);
+    else
+      this.#timer = setTimeout(
+        () => this.session.sheet === sheet && this.#ask(sheet, spans),
+        GLANCE_MS,
+      );
     this.#last = { sheet, spans };
   }
 
@@ -45,7 +49,9 @@ export class Suggester {
     if (sheet.item.origin !== "blank" && kinds.relations.length) {
       this.#asking = true;
       // With no answer the relations stay as they are, for the curator to fix.
-      answer = await server.call("relations", { sentence: sheet.item.id, spans: ownSpans(sheet.draft) }).catch(() => answer);
+      answer = await server
+        .call("relations", { sentence: sheet.item.id, spans: ownSpans(sheet.draft) })
+        .catch(() => answer);
       this.#asking = false;
     }
     this.#answer = { sheet, spans, ...answer };

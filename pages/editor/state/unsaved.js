@@ -45,7 +45,8 @@ export class Unsaved {
   /** @param {number} sentence @param {?string} sparedTab */
   forget(sentence, sparedTab = null) {
     for (const kept of this.own) {
-      if (kept.item.id === sentence && kept.tab !== sparedTab) this.shelf.remove(this.#key(kept.tab, sentence));
+      if (kept.item.id === sentence && kept.tab !== sparedTab)
+        this.shelf.remove(this.#key(kept.tab, sentence));
     }
   }
 

@@ -7,7 +7,10 @@ const codePoints = new WeakMap();
 /** @param {Passage} passage @param {number} start @param {number} end */
 export function slice(passage, start, end) {
   if (!codePoints.has(passage)) codePoints.set(passage, Array.from(passage.text));
-  return codePoints.get(passage).slice(start - passage.start, end - passage.start).join("");
+  return codePoints
+    .get(passage)
+    .slice(start - passage.start, end - passage.start)
+    .join("");
 }
 
 /** @param {Range} a @param {Range} b */
@@ -38,7 +41,11 @@ export function between(edges) {
   return sorted.slice(1).map((end, index) => ({ start: sorted[index], end }));
 }
 
-/** The tokens, cut wherever a span starts or ends. @param {Passage} passage @param {Span[]} spans */
+/**
+ * The tokens, cut wherever a span starts or ends.
+ * @param {Passage} passage
+ * @param {Span[]} spans
+ */
 export function tokensOf(passage, spans) {
   const cuts = spans.flatMap(rangesOf).flatMap(({ start, end }) => [start, end]);
   return passage.tokens.flatMap(([start, end]) =>
@@ -58,7 +65,8 @@ export const charactersOf = (passage) =>
  */
 export function nudge(units, range, edge, step) {
   const edges = units.map((unit) => unit[edge]);
-  const to = step > 0 ? edges.find((at) => at > range[edge]) : edges.findLast((at) => at < range[edge]);
+  const to =
+    step > 0 ? edges.find((at) => at > range[edge]) : edges.findLast((at) => at < range[edge]);
   const moved = { start: range.start, end: range.end, [edge]: to };
   return to !== undefined && moved.start < moved.end ? moved : range;
 }
@@ -69,7 +77,9 @@ export function nudge(units, range, edge, step) {
  */
 export function bioTags(passage, spans) {
   const flat = [];
-  for (const span of spans.toSorted((a, b) => b.end - b.start - (a.end - a.start) || a.start - b.start)) {
+  for (const span of spans.toSorted(
+    (a, b) => b.end - b.start - (a.end - a.start) || a.start - b.start,
+  )) {
     if (!span.fragments?.length && !flat.some((kept) => overlaps(kept, span))) flat.push(span);
   }
   return tokensOf(passage, flat).map((token) => {

@@ -10,12 +10,17 @@ import { h, keycap, region } from "./dom.js";
 export function commandButton(session, name, text, { showKey = true, ...attributes } = {}) {
   const command = COMMANDS[name];
   const key = command.keys.at(command.stepped ? -1 : 0);
-  return h("button.button", {
-    title: `${command.title} (${key})`,
-    "data-command": name,
-    onclick: () => run(session, command),
-    ...attributes,
-  }, text, showKey && keycap(key));
+  return h(
+    "button.button",
+    {
+      title: `${command.title} (${key})`,
+      "data-command": name,
+      onclick: () => run(session, command),
+      ...attributes,
+    },
+    text,
+    showKey && keycap(key),
+  );
 }
 
 /** @param {import("../state/session.js").Session} session */
@@ -26,7 +31,11 @@ export function footer(session) {
     button("back", "Back"),
     button("undo", "Undo", { showKey: false, disabled: !session.sheet.past.length }),
     button("redo", "Redo", { showKey: false, disabled: !session.sheet.future.length }),
-    h("button.button", { onclick: () => session.act(() => void (session.dialog = { name: "more" })) }, "More…"),
+    h(
+      "button.button",
+      { onclick: () => session.act(() => void (session.dialog = { name: "more" })) },
+      "More…",
+    ),
     h("span.spacer"),
     button("junk", "Junk"),
     button("unsure", "Unsure"),

@@ -4,16 +4,20 @@ const SVG = new Set(["svg", "path", "g"]);
 
 /**
  * @param {string} name A tag with classes, as in "div.card.open".
- * @param {Record<string, any>} attributes `on…` adds a listener; `style` takes an object, in pixels where numeric.
+ * @param {Record<string, any>} attributes `on…` adds a listener; `style` takes an object, in pixels
+ *   where numeric.
  */
 export function h(name, attributes = {}, ...children) {
   const [tag, ...classes] = name.split(".");
-  const element = SVG.has(tag) ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
+  const element = SVG.has(tag)
+    ? document.createElementNS("http://www.w3.org/2000/svg", tag)
+    : document.createElement(tag);
   element.classList.add(...classes);
   for (const [key, value] of Object.entries(attributes)) {
     if (value === false || value == null) continue;
     if (key.startsWith("on")) element.addEventListener(key.slice(2), value);
-    else if (key === "class") element.classList.add(...Object.keys(value).filter((each) => value[each]));
+    else if (key === "class")
+      element.classList.add(...Object.keys(value).filter((each) => value[each]));
     else if (key === "style") {
       for (const [property, setting] of Object.entries(value)) {
         element.style.setProperty(property, typeof setting === "number" ? `${setting}px` : setting);
@@ -30,7 +34,8 @@ const present = (children) => children.flat(Infinity).filter(Boolean);
 export function morph(element, model) {
   if (element.isEqualNode(model)) return;
   if (element.nodeName !== model.nodeName || !model.attributes) return element.replaceWith(model);
-  for (const name of element.getAttributeNames()) if (!model.hasAttribute(name)) element.removeAttribute(name);
+  for (const name of element.getAttributeNames())
+    if (!model.hasAttribute(name)) element.removeAttribute(name);
   for (const { name, value } of model.attributes) element.setAttribute(name, value);
   const [olds, news] = [[...element.childNodes], [...model.childNodes]];
   news.forEach((child, index) => (olds[index] ? morph(olds[index], child) : element.append(child)));
@@ -59,12 +64,24 @@ export function region(element, inputs, build) {
 const ON_MAC = /Mac/.test(navigator.platform);
 
 /** @param {string} key */
-export const keycap = (key) => h("kbd", {}, key.replace("Shift+", ON_MAC ? "⇧" : "Shift ").replace("Ctrl+", ON_MAC ? "⌘" : "Ctrl ").replace("Alt+", ON_MAC ? "⌥" : "Alt "));
+export const keycap = (key) =>
+  h(
+    "kbd",
+    {},
+    key
+      .replace("Shift+", ON_MAC ? "⇧" : "Shift ")
+      .replace("Ctrl+", ON_MAC ? "⌘" : "Ctrl ")
+      .replace("Alt+", ON_MAC ? "⌥" : "Alt "),
+  );
 
-export const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const plural = (count, noun) =>
+  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
-/** The editor works on through an outage and reports it itself. Streamlit's dialog would cover it. */
+/**
+ * The editor works on through an outage and reports it itself. Streamlit's dialog would cover it.
+ */
 export function dismissConnectionDialog() {
   const dialog = document.querySelector("[data-testid=stDialog]");
-  if (dialog?.textContent.includes("Connection error")) dialog.querySelector("[aria-label=Close]")?.click();
+  if (dialog?.textContent.includes("Connection error"))
+    dialog.querySelector("[aria-label=Close]")?.click();
 }

@@ -28,7 +28,12 @@ export function figureOf(item, draft, outerWidth, fonts, leastLanes) {
   return layOut(item, draft, Math.max(outerWidth - 2 * MARGIN, 200), measure, leastLanes);
 }
 
-export const boxStyle = ({ left, right, top, bottom }) => ({ left, top, width: right - left, height: bottom - top });
+export const boxStyle = ({ left, right, top, bottom }) => ({
+  left,
+  top,
+  width: right - left,
+  height: bottom - top,
+});
 
 /** A line through the points with rounded corners, and an arrowhead at the last. */
 function paths(points) {
@@ -37,22 +42,45 @@ function paths(points) {
     const share = Math.min(most / length, 0.5);
     return [x + (toX - x) * share, y + (toY - y) * share];
   };
-  const corners = points.slice(1, -1).map((corner, index) => `L${toward(corner, points[index], CORNER)}Q${corner} ${toward(corner, points[index + 2], CORNER)}`);
+  const corners = points
+    .slice(1, -1)
+    .map(
+      (corner, index) =>
+        `L${toward(corner, points[index], CORNER)}Q${corner} ${toward(corner, points[index + 2], CORNER)}`,
+    );
   const [x, y] = points.at(-1);
   const back = y - Math.sign(y - points.at(-2)[1]) * ARROW;
-  return { line: `M${points[0]}${corners.join("")}L${x},${back}`, arrow: `M${x},${y}L${x - 3.5},${back}H${x + 3.5}Z` };
+  return {
+    line: `M${points[0]}${corners.join("")}L${x},${back}`,
+    arrow: `M${x},${y}L${x - 3.5},${back}H${x + 3.5}Z`,
+  };
 }
 
 /** The lines flow as one block, so that together they read as the sentence and nothing else. */
 function drawText({ pieces, rows, cards }) {
   return [...Map.groupBy(pieces, (piece) => piece.row)].map(([row, own]) =>
-    h("div.line", { style: { "margin-top": rows[row].top - (row && rows[row - 1].top + TEXT_HEIGHT), "line-height": TEXT_HEIGHT } },
+    h(
+      "div.line",
+      {
+        style: {
+          "margin-top": rows[row].top - (row && rows[row - 1].top + TEXT_HEIGHT),
+          "line-height": TEXT_HEIGHT,
+        },
+      },
       own.map((piece) =>
-        h("span", {
-          "data-start": piece.start,
-          class: { marked: cards.some((card) => card.row === row && card.left <= piece.x && piece.x < card.right) },
-          style: { width: piece.width, "margin-left": piece.before, "margin-right": piece.after },
-        }, piece.text),
+        h(
+          "span",
+          {
+            "data-start": piece.start,
+            class: {
+              marked: cards.some(
+                (card) => card.row === row && card.left <= piece.x && piece.x < card.right,
+              ),
+            },
+            style: { width: piece.width, "margin-left": piece.before, "margin-right": piece.after },
+          },
+          piece.text,
+        ),
       ),
     ),
   );
@@ -63,35 +91,80 @@ function drawText({ pieces, rows, cards }) {
  * @param {object} fonts @param {boolean} live False for a picture that cannot be edited.
  */
 export function draw(item, figure, kinds, fonts, live) {
-  const cards = figure.cards.toSorted((a, b) => byPosition(a.span, b.span)).map((card) => {
-    const { span } = card;
-    const first = card === figure.cards.find((each) => each.span === span && each.tagged);
-    return h("div.card", {
-      "data-span": span.id,
-      "data-testid": live && first && "span",
-      "data-label": span.label,
-      class: { doubtful: isDoubtful(span), continued: !card.opens, continues: !card.closes },
-      style: { ...boxStyle(card), "--type": kinds.colour(span.label), "z-index": String(20 - card.depth) },
-    },
-      first && h("span.spoken", {}, `${wordsOf(item, span)} `),
-      card.tagged && h("span.tag", { style: { font: fonts.tag, "line-height": TAG_HEIGHT } }, span.label),
-    );
+  const cards = figure.cards
+    .toSorted((a, b) => byPosition(a.span, b.span))
+    .map((card) => {
+      const { span } = card;
+      const first = card === figure.cards.find((each) => each.span === span && each.tagged);
+      return h(
+        "div.card",
+        {
+          "data-span": span.id,
+          "data-testid": live && first && "span",
+          "data-label": span.label,
+          class: { doubtful: isDoubtful(span), continued: !card.opens, continues: !card.closes },
+          style: {
+            ...boxStyle(card),
+            "--type": kinds.colour(span.label),
+            "z-index": String(20 - card.depth),
+          },
+        },
+        first && h("span.spoken", {}, `${wordsOf(item, span)} `),
+        card.tagged &&
+          h("span.tag", { style: { font: fonts.tag, "line-height": TAG_HEIGHT } }, span.label),
+      );
+    });
+  const linkAttributes = ({ link }) => ({
+    "data-link": link.id,
+    class: { doubtful: isDoubtful(link) },
   });
-  const linkAttributes = ({ link }) => ({ "data-link": link.id, class: { doubtful: isDoubtful(link) } });
   const lines = figure.arcs.map((arc) => {
     const { line, arrow } = paths(arc.points);
-    return h("g.arc", linkAttributes(arc), h("path.reach", { d: line }), h("path.stroke", { d: line }), h("path.arrow", { d: arrow }));
+    return h(
+      "g.arc",
+      linkAttributes(arc),
+      h("path.reach", { d: line }),
+      h("path.stroke", { d: line }),
+      h("path.arrow", { d: arrow }),
+    );
   });
   const labels = figure.arcs.map((arc) => {
     const { left, right, y } = arc.label;
-    return h("div.arc-label", {
-      ...linkAttributes(arc),
-      "data-testid": live && "relation-label",
-      style: { left, top: y - TAG_HEIGHT / 2, width: right - left, font: fonts.tag, "line-height": TAG_HEIGHT },
-    }, arc.text);
+    return h(
+      "div.arc-label",
+      {
+        ...linkAttributes(arc),
+        "data-testid": live && "relation-label",
+        style: {
+          left,
+          top: y - TAG_HEIGHT / 2,
+          width: right - left,
+          font: fonts.tag,
+          "line-height": TAG_HEIGHT,
+        },
+      },
+      arc.text,
+    );
   });
-  const text = h("div.text", { "data-testid": live && "sentence", "data-sentence-id": live && item.id }, drawText(figure));
-  return h("div.drawing", {
-    style: { width: figure.width, height: figure.height, margin: `0 ${MARGIN}px`, font: fonts.text },
-  }, text, h("div.layer", {}, cards), h("svg", { width: figure.width, height: figure.height, "aria-hidden": "true" }, lines), h("div.layer", {}, labels), h("div.overlay"));
+  const text = h(
+    "div.text",
+    { "data-testid": live && "sentence", "data-sentence-id": live && item.id },
+    drawText(figure),
+  );
+  return h(
+    "div.drawing",
+    {
+      style: {
+        width: figure.width,
+        height: figure.height,
+        margin: `0 ${MARGIN}px`,
+        font: fonts.text,
+      },
+    },
+    text,
+    h("div.layer", {}, cards),
+    h("svg", { width: figure.width, height: figure.height, "aria-hidden": "true" }, lines),
+    h("div.layer", {}, labels),
+    h("div.overlay"),
+  );
 }

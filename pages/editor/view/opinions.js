@@ -19,7 +19,8 @@ function picture(session, draft, disputed, width, fonts) {
   for (const mark of drawing.querySelectorAll("[data-span], [data-link]")) {
     const id = mark.dataset.span ?? mark.dataset.link;
     mark.classList.add(disputed.has(id) ? "disputed" : "agreed");
-    if (disputed.has(id)) mark.addEventListener("click", () => session.act(() => borrow(sheet, draft, id)));
+    if (disputed.has(id))
+      mark.addEventListener("click", () => session.act(() => borrow(sheet, draft, id)));
   }
   return drawing;
 }
@@ -27,28 +28,38 @@ function picture(session, draft, disputed, width, fonts) {
 /** @param {import("../state/session.js").Session} session @param {() => object} metrics */
 export function opinions(session, metrics) {
   const element = h("div.opinions");
-  return region(element, () => [session.sheet, session.kinds, metrics()], () => {
-    const { sheet } = session;
-    const all = sheet.item.opinions;
-    if (!all.length) return null;
-    const drafts = all.map((opinion) => fromLabels(opinion.labels, true));
-    const isDispute = all.length > 1;
-    const room = element.parentElement.clientWidth;
-    const width = isDispute ? Math.floor((room - GAP) / 2) : room;
-    const articles = all.map((opinion, index) => {
-      const disputed = differences(drafts[index], drafts);
-      const start = () => session.act(() => adopt(sheet, opinion));
-      return h("article.opinion", { "data-testid": "opinion", style: { width } },
-        h("div.actions", {},
-          h("b", {}, opinion.curator),
-          STATUSES[opinion.status] && h("span.badge", {}, STATUSES[opinion.status]),
-          h("span.quiet.spacer", {}, disputed.size > 0 && plural(disputed.size, "difference")),
-          isDispute && h("button.button", { onclick: start }, "Start from this", keycap(String(index + 1))),
-        ),
-        opinion.note && h("p.note", {}, opinion.note),
-        isDispute && picture(session, drafts[index], disputed, width - BORDERS, fontsOf(element, TEXT_SIZE)),
-      );
-    });
-    return [articles, h("h3", {}, "The labels to settle on")];
-  });
+  return region(
+    element,
+    () => [session.sheet, session.kinds, metrics()],
+    () => {
+      const { sheet } = session;
+      const all = sheet.item.opinions;
+      if (!all.length) return null;
+      const drafts = all.map((opinion) => fromLabels(opinion.labels, true));
+      const isDispute = all.length > 1;
+      const room = element.parentElement.clientWidth;
+      const width = isDispute ? Math.floor((room - GAP) / 2) : room;
+      const articles = all.map((opinion, index) => {
+        const disputed = differences(drafts[index], drafts);
+        const start = () => session.act(() => adopt(sheet, opinion));
+        return h(
+          "article.opinion",
+          { "data-testid": "opinion", style: { width } },
+          h(
+            "div.actions",
+            {},
+            h("b", {}, opinion.curator),
+            STATUSES[opinion.status] && h("span.badge", {}, STATUSES[opinion.status]),
+            h("span.quiet.spacer", {}, disputed.size > 0 && plural(disputed.size, "difference")),
+            isDispute &&
+              h("button.button", { onclick: start }, "Start from this", keycap(String(index + 1))),
+          ),
+          opinion.note && h("p.note", {}, opinion.note),
+          isDispute &&
+            picture(session, drafts[index], disputed, width - BORDERS, fontsOf(element, TEXT_SIZE)),
+        );
+      });
+      return [articles, h("h3", {}, "The labels to settle on")];
+    },
+  );
 }

@@ -30,13 +30,35 @@ export class Palette {
       onblur: () => session.act(() => void (session.search = null)),
       onkeydown: (event) => this.#searchKey(event),
     });
-    const state = () => [sheet().draft, sheet().selection, sheet().hints, session.kinds, session.search];
-    const guide = region(h("p.guide", { role: "status" }), () => [...state(), session.notice, this.#hovered], () => this.#guide());
+    const state = () => [
+      sheet().draft,
+      sheet().selection,
+      sheet().hints,
+      session.kinds,
+      session.search,
+    ];
+    const guide = region(
+      h("p.guide", { role: "status" }),
+      () => [...state(), session.notice, this.#hovered],
+      () => this.#guide(),
+    );
     const tools = region(h("div.tools"), state, () => this.#tools());
-    const offered = () => this.#offered().map(({ name }) => name).join();
-    const types = region(h("div.types"), () => [session.kinds, offered(), this.#current(), !sheet().link], () => this.#types());
+    const offered = () =>
+      this.#offered()
+        .map(({ name }) => name)
+        .join();
+    const types = region(
+      h("div.types"),
+      () => [session.kinds, offered(), this.#current(), !sheet().link],
+      () => this.#types(),
+    );
     this.regions = [guide, tools, types];
-    this.element = h("div.palette", {}, types.element, h("div.strip", {}, guide.element, tools.element, this.search));
+    this.element = h(
+      "div.palette",
+      {},
+      types.element,
+      h("div.strip", {}, guide.element, tools.element, this.search),
+    );
   }
 
   update() {
@@ -81,17 +103,34 @@ export class Palette {
   #guide() {
     const { sheet, kinds, notice, search } = this.session;
     if (notice && !this.#hovered) return h("span.notice", {}, notice);
-    if (sheet.hints) return sheet.hints.linking ? "Type the letter of the span to link to, or click it." : "Type the letter of the place to go to.";
+    if (sheet.hints)
+      return sheet.hints.linking
+        ? "Type the letter of the span to link to, or click it."
+        : "Type the letter of the place to go to.";
     const mark = sheet.span ?? sheet.link;
-    const kind = (search && this.#offered()[0]) || this.#hovered || (sheet.link ? kinds.relations : kinds.spans).find(({ name }) => name === mark?.label);
+    const kind =
+      (search && this.#offered()[0]) ||
+      this.#hovered ||
+      (sheet.link ? kinds.relations : kinds.spans).find(({ name }) => name === mark?.label);
     if (kind) {
-      const odds = kind.name === mark?.label && isDoubtful(mark) && h("span.odds", {}, `${Math.round(mark.confidence * 100)}% sure`);
+      const odds =
+        kind.name === mark?.label &&
+        isDoubtful(mark) &&
+        h("span.odds", {}, `${Math.round(mark.confidence * 100)}% sure`);
       return [h("b", {}, kind.name), " ", odds, " ", meaning(kind)];
     }
     if (sheet.range) return "Press a type's key, start typing its name, or click it.";
-    if (sheet.item.opinions.length > 1) return "Click a marked difference to take it into the labels below. Enter settles on those.";
-    if (sheet.item.origin === "blank") return "Label this one from scratch: select words, then choose their type.";
-    return h("span.quiet", {}, kinds.relations.length ? "Select words to add a span. Drag from one span to another to link them." : "Select words to add a span.");
+    if (sheet.item.opinions.length > 1)
+      return "Click a marked difference to take it into the labels below. Enter settles on those.";
+    if (sheet.item.origin === "blank")
+      return "Label this one from scratch: select words, then choose their type.";
+    return h(
+      "span.quiet",
+      {},
+      kinds.relations.length
+        ? "Select words to add a span. Drag from one span to another to link them."
+        : "Select words to add a span.",
+    );
   }
 
   #tools() {
@@ -102,7 +141,8 @@ export class Palette {
       span && session.kinds.relations.length > 0 && commandButton(session, "link", "Link"),
       link && commandButton(session, "reverse", "Reverse"),
       (span || link) && commandButton(session, "remove", "Delete"),
-      doubts > 0 && commandButton(session, "doubtful", `${doubts} doubtful`, { class: { doubtful: true } }),
+      doubts > 0 &&
+        commandButton(session, "doubtful", `${doubts} doubtful`, { class: { doubtful: true } }),
     ];
   }
 
@@ -111,17 +151,26 @@ export class Palette {
     const [offered, current] = [this.#offered(), this.#current()];
     this.#hovered = null;
     const list = (all, shown) =>
-      h("div", { class: { away: !shown } }, all.map((kind) =>
-        h("button.type", {
-          tabindex: "-1",
-          "data-type": shown && kind.name,
-          class: { current: kind.name === current, dim: !offered.includes(kind) },
-          style: { "--type": kind.colour ?? "var(--quiet)" },
-          onclick: () => this.#choose(kind),
-          onpointermove: () => this.#hovered !== kind && this.#hover(kind),
-          onpointerleave: () => this.#hover(null),
-        }, kind.key && keycap(kind.key), kind.name),
-      ));
+      h(
+        "div",
+        { class: { away: !shown } },
+        all.map((kind) =>
+          h(
+            "button.type",
+            {
+              tabindex: "-1",
+              "data-type": shown && kind.name,
+              class: { current: kind.name === current, dim: !offered.includes(kind) },
+              style: { "--type": kind.colour ?? "var(--quiet)" },
+              onclick: () => this.#choose(kind),
+              onpointermove: () => this.#hovered !== kind && this.#hover(kind),
+              onpointerleave: () => this.#hover(null),
+            },
+            kind.key && keycap(kind.key),
+            kind.name,
+          ),
+        ),
+      );
     // Both lists take up their room, so that the sentence never jumps.
     return [list(kinds.spans, !sheet.link), list(kinds.relations, Boolean(sheet.link))];
   }

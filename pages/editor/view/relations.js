@@ -14,7 +14,10 @@ function phrase(item, draft, link, id) {
   const number = draft.links
     .filter((other) => other !== link && other.tail === id)
     .map((other) => spanOf(draft, other.head))
-    .find((head) => [0, 1].includes(span.start - head.end) && /^[^\p{L}]*\d$/u.test(wordsOf(item, head)));
+    .find(
+      (head) =>
+        [0, 1].includes(span.start - head.end) && /^[^\p{L}]*\d$/u.test(wordsOf(item, head)),
+    );
   return wordsOf(item, number ? { ...span, start: number.start, fragments: [] } : span);
 }
 
@@ -26,20 +29,39 @@ export const relationInWords = (item, draft, link) => [
 
 /** @param {import("../state/session.js").Session} session */
 export function relationList(session) {
-  return region(h("aside.relations"), () => [session.sheet.draft, session.sheet.selection, session.kinds], () => {
-    const { sheet } = session;
-    const { item, draft, span } = sheet;
-    if (!session.kinds.relations.length) return null;
-    const row = (link) =>
-      h("li", {}, h("button", {
-        tabindex: "-1",
-        "data-testid": "relation-row",
-        class: { selected: link === sheet.link, dim: span && !touches(link, span.id), doubtful: isDoubtful(link) },
-        onclick: () => session.act(() => void (sheet.selection = { kind: "link", id: link.id })),
-      }, relationInWords(item, draft, link)));
-    return [
-      h("h2", {}, "Relations"),
-      draft.links.length ? h("ol", {}, orderedLinks(draft).map(row)) : h("p.quiet", {}, "None. Drag from one span to another to link them."),
-    ];
-  });
+  return region(
+    h("aside.relations"),
+    () => [session.sheet.draft, session.sheet.selection, session.kinds],
+    () => {
+      const { sheet } = session;
+      const { item, draft, span } = sheet;
+      if (!session.kinds.relations.length) return null;
+      const row = (link) =>
+        h(
+          "li",
+          {},
+          h(
+            "button",
+            {
+              tabindex: "-1",
+              "data-testid": "relation-row",
+              class: {
+                selected: link === sheet.link,
+                dim: span && sheet.isFocused && !touches(link, span.id),
+                doubtful: isDoubtful(link),
+              },
+              onclick: () =>
+                session.act(() => void (sheet.selection = { kind: "link", id: link.id })),
+            },
+            relationInWords(item, draft, link),
+          ),
+        );
+      return [
+        h("h2", {}, "Relations"),
+        draft.links.length
+          ? h("ol", {}, orderedLinks(draft).map(row))
+          : h("p.quiet", {}, "None. Drag from one span to another to link them."),
+      ];
+    },
+  );
 }

@@ -16,7 +16,8 @@ import { boxStyle, draw, figureOf, fontsOf } from "./drawing.js";
 export const TEXT_SIZE = 18;
 
 /** A line between two points that arches over the words between them. */
-const bow = (from, to) => `M${from}Q${(from[0] + to[0]) / 2},${Math.min(from[1], to[1]) - 70} ${to}`;
+const bow = (from, to) =>
+  `M${from}Q${(from[0] + to[0]) / 2},${Math.min(from[1], to[1]) - 70} ${to}`;
 
 export class Stage {
   /** @type {?import("../layout/figure.js").Figure} */
@@ -32,11 +33,26 @@ export class Stage {
     this.session = session;
     const sheet = () => session.sheet;
     const context = (side) =>
-      region(h(`div.context.${side}`, { tabindex: "-1" }), () => [sheet(), sheet().draft, sheet().hints, session.kinds], () =>
-        h("p", {}, sheet().item[side].map((neighbour) => this.#neighbour(neighbour))),
+      region(
+        h(`div.context.${side}`, { tabindex: "-1" }),
+        () => [sheet(), sheet().draft, sheet().hints, session.kinds],
+        () =>
+          h(
+            "p",
+            {},
+            sheet().item[side].map((neighbour) => this.#neighbour(neighbour)),
+          ),
       );
-    this.sentence = region(h("div.sentence"), () => [sheet(), sheet().draft, session.kinds, this.metrics], () => this.#draw());
-    const tags = region(h("div.tags"), () => [sheet().draft, session.showTags], () => session.showTags && this.#tags());
+    this.sentence = region(
+      h("div.sentence"),
+      () => [sheet(), sheet().draft, session.kinds, this.metrics],
+      () => this.#draw(),
+    );
+    const tags = region(
+      h("div.tags"),
+      () => [sheet().draft, session.showTags],
+      () => session.showTags && this.#tags(),
+    );
     this.regions = [context("before"), this.sentence, tags, context("after")];
     const [before, sentence, ...rest] = this.regions.map(({ element }) => element);
     /** Out of view when the sentence is too long for the window. */
@@ -48,7 +64,10 @@ export class Stage {
     for (const each of this.regions) each.update();
     this.#highlight();
     const { selection } = this.session.sheet;
-    if (selection !== this.shown) this.element.querySelector(".card.selected, .arc-label.selected, .selection")?.scrollIntoView({ block: "nearest" });
+    if (selection !== this.shown)
+      this.element
+        .querySelector(".card.selected, .arc-label.selected, .selection")
+        ?.scrollIntoView({ block: "nearest" });
     this.shown = selection;
   }
 
@@ -66,7 +85,12 @@ export class Stage {
   spanAt(element) {
     const { draft, item } = this.session.sheet;
     const { span, far } = element?.closest(".stage [data-span], .stage [data-far]")?.dataset ?? {};
-    return spanOf(draft, span) ?? [...item.before, ...item.after].flatMap((each) => each.spans).find((each) => keyOf(each) === far);
+    return (
+      spanOf(draft, span) ??
+      [...item.before, ...item.after]
+        .flatMap((each) => each.spans)
+        .find((each) => keyOf(each) === far)
+    );
   }
 
   #draw() {
@@ -88,35 +112,64 @@ export class Stage {
     return old;
   }
 
-  /** A neighbour is quiet running text. Only the spans linked to this sentence stand out. @param {Neighbour} neighbour */
+  /**
+   * A neighbour is quiet running text. Only the spans linked to this sentence stand out.
+   * @param {Neighbour} neighbour
+   */
   #neighbour(neighbour) {
-    const { sheet: { draft, hints }, kinds } = this.session;
-    const linked = draft.spans.filter((span) => within(span, neighbour) && draft.links.some((link) => touches(link, span.id)));
-    const spans = [...linked, ...neighbour.spans.toSorted((a, b) => a.end - a.start - (b.end - b.start))];
-    const parts = between([neighbour, ...spans].flatMap(({ start, end }) => [start, end])).map((part) => {
-      const words = slice(neighbour, part.start, part.end);
-      const span = spans.find((each) => within(part, each));
-      if (!span) return words;
-      const isLinked = linked.includes(span);
-      const codes = hints?.targets.filter(({ target }) => target.start === part.start).map(({ code }) => code);
-      return h("span.far", {
-        "data-far": keyOf(span),
-        "data-span": isLinked && span.id,
-        "data-hint": codes?.join(" ") || null,
-        "data-type": isLinked && span.end === part.end && span.label,
-        title: span.label,
-        class: { linked: isLinked },
-        style: { "--type": kinds.colour(span.label) },
-      }, words);
-    });
+    const {
+      sheet: { draft, hints },
+      kinds,
+    } = this.session;
+    const linked = draft.spans.filter(
+      (span) => within(span, neighbour) && draft.links.some((link) => touches(link, span.id)),
+    );
+    const spans = [
+      ...linked,
+      ...neighbour.spans.toSorted((a, b) => a.end - a.start - (b.end - b.start)),
+    ];
+    const parts = between([neighbour, ...spans].flatMap(({ start, end }) => [start, end])).map(
+      (part) => {
+        const words = slice(neighbour, part.start, part.end);
+        const span = spans.find((each) => within(part, each));
+        if (!span) return words;
+        const isLinked = linked.includes(span);
+        const codes = hints?.targets
+          .filter(({ target }) => target.start === part.start)
+          .map(({ code }) => code);
+        return h(
+          "span.far",
+          {
+            "data-far": keyOf(span),
+            "data-span": isLinked && span.id,
+            "data-hint": codes?.join(" ") || null,
+            "data-type": isLinked && span.end === part.end && span.label,
+            title: span.label,
+            class: { linked: isLinked },
+            style: { "--type": kinds.colour(span.label) },
+          },
+          words,
+        );
+      },
+    );
     return h("span.neighbour", { "data-neighbour": neighbour.id }, parts, " ");
   }
 
   #tags() {
-    const { sheet: { item, draft }, kinds } = this.session;
-    return h("ol", { "data-testid": "bio-tags" },
+    const {
+      sheet: { item, draft },
+      kinds,
+    } = this.session;
+    return h(
+      "ol",
+      { "data-testid": "bio-tags" },
       bioTags(item, ownSpans(draft)).map(({ word, tag, label }) =>
-        h("li", { class: { outside: !label }, style: { "--type": kinds.colour(label) } }, h("span", {}, word), h("code", {}, tag)),
+        h(
+          "li",
+          { class: { outside: !label }, style: { "--type": kinds.colour(label) } },
+          h("span", {}, word),
+          h("code", {}, tag),
+        ),
       ),
     );
   }
@@ -126,31 +179,51 @@ export class Stage {
     const { draft, span, link, selection, hints } = this.session.sheet;
     const { preview, figure } = this;
     const links = span ? draft.links.filter((each) => touches(each, span.id)) : link ? [link] : [];
-    const related = new Set([span?.id, ...links.flatMap((each) => [each.id, each.head, each.tail])]);
-    const dimming = (span || link) && !hints && !preview;
+    const related = new Set([
+      span?.id,
+      ...links.flatMap((each) => [each.id, each.head, each.tail]),
+    ]);
+    const dimming = this.session.sheet.isFocused && !preview;
     for (const element of this.element.querySelectorAll("[data-span], [data-link], [data-far]")) {
       const id = element.dataset.span ?? element.dataset.link;
       const { target } = preview ?? {};
       element.classList.toggle("selected", id !== undefined && id === selection?.id);
       element.classList.toggle("related", Boolean(dimming && id && related.has(id)));
       element.classList.toggle("dim", Boolean(dimming && id && !related.has(id)));
-      element.classList.toggle("target", Boolean(target && (element.dataset.far ? element.dataset.far === keyOf(target) : id === target.id)));
+      element.classList.toggle(
+        "target",
+        Boolean(
+          target &&
+          (element.dataset.far ? element.dataset.far === keyOf(target) : id === target.id),
+        ),
+      );
     }
 
     const range = preview ? preview.range : selection?.kind === "text" && selection;
-    const cards = span && !hints && !preview ? figure.cards.filter((card) => card.span === span) : [];
+    const cards =
+      span && !hints && !preview ? figure.cards.filter((card) => card.span === span) : [];
     const handle = (card, edge) =>
-      h("div.handle", { "data-edge": edge, title: `Drag to move the ${edge}`, style: { left: edge === "start" ? card.left : card.right, top: card.top } });
+      h("div.handle", {
+        "data-edge": edge,
+        title: `Drag to move the ${edge}`,
+        style: { left: edge === "start" ? card.left : card.right, top: card.top },
+      });
     this.overlay.replaceChildren(
-      ...(range ? figure.boxes(range) : []).map((box) => h("div.selection", { style: boxStyle(box) })),
+      ...(range ? figure.boxes(range) : []).map((box) =>
+        h("div.selection", { style: boxStyle(box) }),
+      ),
       ...cards.filter((card) => card.opens).map((card) => handle(card, "start")),
       ...cards.filter((card) => card.closes).map((card) => handle(card, "end")),
       ...(hints?.targets ?? []).flatMap(({ code, target }) => {
         const corner = figure.cornerOf(target);
         return corner ? h("kbd.hint", { style: corner }, code) : [];
       }),
-      ...(preview?.from ? [h("svg", {}, h("path.band", { d: bow(preview.from, preview.to) }))] : []),
-      ...(preview?.label ? [h("div.proposal", { style: { left: preview.to[0], top: preview.to[1] } }, preview.label)] : []),
+      ...(preview?.from
+        ? [h("svg", {}, h("path.band", { d: bow(preview.from, preview.to) }))]
+        : []),
+      ...(preview?.label
+        ? [h("div.proposal", { style: { left: preview.to[0], top: preview.to[1] } }, preview.label)]
+        : []),
     );
   }
 }
