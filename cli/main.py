@@ -1,6 +1,7 @@
 """The table of commands, and the one place where a mistake becomes a line of text."""
 
 import sys
+from collections.abc import Iterable
 from importlib import import_module
 
 import typer
@@ -52,7 +53,7 @@ COMMANDS = {
 def main() -> None:
     asked = [name for name in sys.argv[1:2] if name in COMMANDS]
     try:
-        _app(asked or list(COMMANDS))(prog_name="matsci")
+        build(asked or COMMANDS)(prog_name="matsci")
     except UserError as error:
         sys.exit(str(error))
     except OperationalError as error:
@@ -62,7 +63,7 @@ def main() -> None:
         sys.exit(f"{error.filename}: {error.strerror}." if error.filename else str(error))
 
 
-def _app(names: list[str]) -> typer.Typer:
+def build(names: Iterable[str] = COMMANDS) -> typer.Typer:
     app = typer.Typer(
         help="Turn materials-science papers into labelled data.",
         callback=lambda: None,  # Or Typer takes a lone command for the whole program.

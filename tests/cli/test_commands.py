@@ -73,7 +73,7 @@ def test_a_mistake_gets_one_line(matsci, tmp_path, line, cause):
 
 def test_neither_the_commands_nor_the_web_app_load_torch(project):
     loaded = (
-        "import sys, importlib, app, cli.main; cli.main._app(list(cli.main.COMMANDS)); "
+        "import sys, importlib, app, cli.main; cli.main.build(); "
         "[importlib.import_module(f'pages.{page[1]}') for page in app.PAGES]; "
         "sys.exit('torch' in sys.modules)"
     )
