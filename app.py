@@ -10,7 +10,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 from starlette.routing import Mount
 
-from api import editor, exports, scripts, signin
+from api import editor, exports, scripts, signin, triage
 from api.guard import Guard
 from api.static import EditorFiles
 from db.accounts import Role
@@ -75,6 +75,7 @@ app = st.App(
     routes=[
         *signin.ROUTES,
         *editor.ROUTES,
+        *triage.ROUTES,
         *exports.ROUTES,
         *scripts.ROUTES,
         Mount("/editor", EditorFiles()),
