@@ -28,6 +28,13 @@ def judged_spans(sentence: Sentence, predicted: Labels) -> set[Span]:
     return {span for span in predicted.spans if span in gold or _checked(sentence, span)}
 
 
+def without_crossings(labels: Labels) -> Labels:
+    """A sentence's labels without the relations that lead out of it."""
+    own = set(labels.spans)
+    inside = tuple(link for link in labels.relations or () if {link.head, link.tail} <= own)
+    return Labels(labels.spans, None if labels.relations is None else inside)
+
+
 def match_spans(
     gold: Sequence[Sentence], predicted: Sequence[Labels], relaxed: bool = False
 ) -> Iterator[Outcome]:

@@ -8,6 +8,7 @@ from statistics import fmean
 
 from matsci.annotations import Labels, count_edits
 from matsci.documents import Sentence
+from matsci.matching import without_crossings
 from matsci.predictions import Prediction
 from matsci.scoring import evaluate
 from matsci.selection import Ranker
@@ -69,8 +70,9 @@ def replay(
             sentence = pool[place := queue.pop()]
             labelled.append(sentence)
             tokens += len(tokenize(sentence.text))
-            shown = suggested.get(place, Labels())
-            edits += count_edits(_own(sentence, shown), _own(sentence, sentence.labels))
+            # A link between two sentences is left out, since it would be counted in both.
+            shown, gold = suggested.get(place, Labels()), without_crossings(sentence.labels)
+            edits += count_edits(without_crossings(shown), gold)
         predict = learn(labelled)
         scores = evaluate(test, [each.labels for each in predict(test)])
         relations = scores.relations.micro.f1 if scores.relations else None
@@ -113,10 +115,3 @@ def tokens_to_reach(curve: Sequence[Mean], f1: float) -> float | None:
             share = (f1 - before.f1) / (after.f1 - before.f1)
             return before.tokens + share * (after.tokens - before.tokens)
     return None
-
-
-def _own(sentence: Sentence, labels: Labels) -> Labels:
-    """Without the relations that lead out of the sentence, which would be counted twice."""
-    links = labels.relations if sentence.labels.relations is not None else None
-    inside = tuple(link for link in links or () if link.within(sentence.start, sentence.end))
-    return Labels(labels.spans, inside)

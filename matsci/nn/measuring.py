@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from matsci.annotations import Labels
 from matsci.documents import Sentence
-from matsci.matching import match_relations
+from matsci.matching import match_relations, without_crossings
 from matsci.nn.model import Model
 from matsci.schema_history import Renames
 from matsci.scoring import Layer, evaluate, matthews, score_classes
@@ -37,12 +37,16 @@ def measure(
         "span relaxed F1": scores.relaxed_spans.micro.f1,
     }
     if scores.relations and scores.relaxed_relations:
-        given = Layer.of(match_relations(gold, related(model, gold)))
+        links = related(model, gold)
+        local = [replace(each, labels=without_crossings(each.labels)) for each in gold]
+        given = Layer.of(match_relations(gold, links))
+        within = Layer.of(match_relations(local, list(map(without_crossings, links))))
         figures |= {
             "relation F1": scores.relations.micro.f1,
             "relation macro F1": scores.relations.macro_f1,
             "relation relaxed F1": scores.relaxed_relations.micro.f1,
             "relation F1, gold spans": given.micro.f1,
+            "the same, in a sentence": within.micro.f1,
         }
     return figures
 
