@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 
 class UserError(Exception):
-    """A mistake in the input or the request. Its message is one line: the cause, then the remedy."""
+    """A mistake in the input or request. Its message is one line: the cause, then the remedy."""
 
 
 def one_of(name: str, known: Collection[str], what: str) -> str:
