@@ -1,6 +1,6 @@
 """The routes for scripts, described in docs/api.md. They queue the jobs that the pages queue."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Annotated, Any
 
 import msgspec
@@ -16,7 +16,7 @@ from db.gold import STATUSES, Selection
 from db.jobs import Job
 from db.requests import Export, ImportAs, Ingest, Predict, Request, Train
 from matsci.documents import Sentence, Split
-from matsci.errors import UserError
+from matsci.errors import one_of
 from matsci.limits import MAX_SENTENCE_CHARS
 from matsci.recipes import RECIPES
 from matsci.records import to_record
@@ -93,8 +93,7 @@ def ranked(call: Call) -> list[queue.Waiting]:
 
 def train(call: Call) -> Response:
     body = call.json(_Train)
-    _require_known(body.recipe, RECIPES, "recipe")
-    return _queued(call, Train(body.recipe, body.seed))
+    return _queued(call, Train(one_of(body.recipe, RECIPES, "recipe"), body.seed))
 
 
 def predict_texts(call: Call) -> dict[str, Any]:
@@ -123,15 +122,14 @@ def export(call: Call) -> Response:
     from matsci.formats.writing import WRITERS
 
     body = call.json(dict[str, Any])
-    format = body.pop("format", "jsonl")
-    _require_known(format, WRITERS, "format")
-    selection = msgspec.convert(body, Selection)
-    for name in body:
-        _require_known(name, asdict(selection), "option")
-    for each in selection.statuses:
-        _require_known(each, STATUSES, "status")
+    format = one_of(str(body.pop("format", "jsonl")), WRITERS, "format")
+    version = str(body.pop("version", ""))
+    options = {one_of(name, asdict(Selection()), "option"): value for name, value in body.items()}
+    selection = msgspec.convert(options, Selection)
+    statuses = tuple(one_of(each, STATUSES, "status") for each in selection.statuses)
+    selection = replace(selection, statuses=statuses)
     path = uploads.labels_path(call.project, WRITERS[format])
-    return _queued(call, Export(format, path, selection))
+    return _queued(call, Export(format, path, selection, version=version))
 
 
 def back_up(call: Call) -> Response:
@@ -172,11 +170,6 @@ def _described(job: Job) -> dict[str, Any]:
 def _require_model(call: Call) -> None:
     if models.serving(call.project) is None:
         raise Refusal(409, "No model has been trained yet.")
-
-
-def _require_known(name: Any, known: Any, what: str) -> None:
-    if name not in list(known):
-        raise UserError(f'There is no {what} "{name}". Choose from: {", ".join(known)}.')
 
 
 ROUTES = [

@@ -85,7 +85,7 @@ def run(project: Project, curators: int, kills: int, timed_seconds: float) -> di
             _fill_disk(project, crowd, (server, worker))
             with ThreadPoolExecutor() as threads:
                 server_kills = threads.submit(_kill_server, server, crowd, kills)
-                figures["jobs running at a kill"] = _kill_worker(worker, project, kills)
+                figures["jobs cut short by a kill"] = _kill_worker(worker, project, kills)
                 server_kills.result()
             crowd.stop()
         stuck = _unfinished_jobs(project)
@@ -173,14 +173,22 @@ def _kill_server(server: Victim, crowd: Crowd, kills: int) -> None:
 
 
 def _kill_worker(worker: Victim, project: Project, kills: int) -> dict[str, int]:
-    rng, interrupted = random.Random(2), Counter[str]()
-    for number in range(1, kills + 1):
-        # Left to chance, most kills would land while torch is still being loaded.
-        if number % 5 == 0:
-            _wait(lambda: any(job.lane == "quick" and job.progress for job in jobs.active(project)))
-        time.sleep(rng.uniform(0, 1 if number % 5 == 0 else 4))
+    rng, interrupted, born = random.Random(2), Counter[str](), 0.0
+
+    def at_work() -> list[str]:
+        """The kinds of job that the living worker has got into."""
+        own = (e for e in jobs.active(project) if e.status == "running" and e.started_at > born)
+        return [job.kind for job in own if job.progress or job.lane != "quick"]
+
+    for number in range(kills):
+        # Left to chance alone, most kills would land while the worker is still starting.
+        aim = {1: {"ingest"}, 4: {"train", "score"}}.get(number % 5)
+        if aim:
+            _wait(lambda aim=aim: aim.intersection(at_work()))
+        time.sleep(rng.uniform(0, 0.3 if aim else 4))
         worker.close()
-        interrupted.update(job.kind for job in jobs.active(project) if job.status == "running")
+        interrupted.update(at_work())
+        born = time.time()
         worker.start()
     return dict(interrupted)
 
