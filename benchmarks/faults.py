@@ -57,6 +57,9 @@ class Victim:
         self._process.kill()
         self._process.wait()
 
+    def cpu_seconds(self) -> float:
+        return sum(self._process.cpu_times()[:2])
+
     def limit_files(self, size: int) -> None:
         limits = (size, psutil.RLIM_INFINITY)
         self._process.rlimit(psutil.RLIMIT_FSIZE, limits)
@@ -81,7 +84,7 @@ def run(project: Project, curators: int, kills: int, timed_seconds: float) -> di
         crowd = Crowd(port, tokens)
         with _importing(project, rng):
             _until_a_save(crowd)
-            figures = _timings(project, crowd, timed_seconds) if timed_seconds else {}
+            figures = _timings(project, server, crowd, timed_seconds) if timed_seconds else {}
             _fill_disk(project, crowd, (server, worker))
             with ThreadPoolExecutor() as threads:
                 server_kills = threads.submit(_kill_server, server, crowd, kills)
@@ -135,7 +138,7 @@ def _importing(project: Project, rng: random.Random) -> Iterator[None]:
         feeding.result()
 
 
-def _timings(project: Project, crowd: Crowd, seconds: float) -> dict[str, Any]:
+def _timings(project: Project, server: Victim, crowd: Crowd, seconds: float) -> dict[str, Any]:
     crowd.pause = 1.0
     _wait(lambda: models.serving(project))
     crowd.latencies.clear()
@@ -143,11 +146,15 @@ def _timings(project: Project, crowd: Crowd, seconds: float) -> dict[str, Any]:
     cuts = statistics.quantiles(crowd.latencies, n=20)
     crowd.pause = 0.0
     time.sleep(1.5)
-    before, started = len(crowd.acknowledged), time.monotonic()
+    before, spent = len(crowd.acknowledged), server.cpu_seconds()
     time.sleep(seconds)
-    rate = (len(crowd.acknowledged) - before) / (time.monotonic() - started)
-    paced = {"p50": round(cuts[9] * 1000, 1), "p95": round(cuts[18] * 1000, 1)}
-    return {"saves a second, flat out": round(rate), "ms at one save a second each": paced}
+    saves, spent = len(crowd.acknowledged) - before, server.cpu_seconds() - spent
+    return {
+        "saves a second, flat out": round(saves / seconds),
+        "ms of the server's CPU for each": round(spent / saves * 1000, 1),
+        "ms at one save a second each, p50": round(cuts[9] * 1000, 1),
+        "ms at one save a second each, p95": round(cuts[18] * 1000, 1),
+    }
 
 
 def _fill_disk(project: Project, crowd: Crowd, victims: tuple[Victim, ...]) -> None:
