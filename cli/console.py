@@ -2,7 +2,6 @@
 
 import sys
 import time
-from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,6 +11,7 @@ import typer
 from db.project import Project
 from db.requests import Request
 from matsci.errors import UserError
+from matsci.errors import one_of as one_of
 from workers import runner
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The project's folder.")]
@@ -25,12 +25,6 @@ def say(message: str) -> None:
 
 def print_json(value: Any) -> None:
     typer.echo(msgspec.json.format(msgspec.json.encode(value)))
-
-
-def one_of(name: str, known: Collection[str], what: str) -> str:
-    if name.lower() not in known:
-        raise UserError(f'There is no {what} "{name}". Choose from: {", ".join(known)}.')
-    return name.lower()
 
 
 def pairs(options: list[str] | None, flag: str) -> dict[str, str]:

@@ -30,11 +30,14 @@ def load(project: Project) -> SchemaHistory:
 
 
 def history(connection: Connection) -> SchemaHistory:
-    # Versions are only ever appended, so each connection keeps what it has read.
-    known: SchemaHistory | None = connection.info.get("schemas")
-    if known is None or known.version != connection.scalar(_LATEST):
-        steps = [(each.number, each.schema, each.renames) for each in _versions(connection)]
-        known = connection.info["schemas"] = SchemaHistory(steps)
+    # Versions are only ever appended, so each connection keeps what it has read, and looks for a
+    # newer one once in each transaction.
+    known: SchemaHistory | None
+    known, checked_in = connection.info.get("schemas", (None, None))
+    is_checked = checked_in is connection.get_transaction()
+    if known is None or (not is_checked and known.version != connection.scalar(_LATEST)):
+        known = SchemaHistory([(v.number, v.schema, v.renames) for v in _versions(connection)])
+    connection.info["schemas"] = (known, connection.get_transaction())
     return known
 
 
@@ -56,6 +59,7 @@ def append(
     connection: Connection, schema: Schema, renames: Renames | None = None, curator: str = ""
 ) -> int:
     check_schema(schema)
+    connection.info.pop("schemas", None)
     row = {"body": encode(schema), "renames": encode(renames or Renames()), "curator": curator}
     statement = insert(schemas).values(**row, created_at=time.time()).returning(schemas.c.id)
     return int(connection.execute(statement).scalar_one())
