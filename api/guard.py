@@ -15,7 +15,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from api import signin
 from api.media import Offers
-from api.routing import error_response
+from api.routing import error_response, lacking_role
 from db import accounts
 from db.accounts import Curator
 from db.opening import LOOPBACK, SERVED_NAMES
@@ -85,9 +85,7 @@ class Guard:
                 return await signin.signed_in(request, holder, here)
         if curator := request.state.curator:
             role = self._offers.role_for(path)
-            return (
-                None if curator.may(role) else error_response(403, f"This needs the {role} role.")
-            )
+            return None if curator.may(role) else lacking_role(role)
         if path in _PUBLIC:
             return None
         if "text/html" in request.headers.get("accept", ""):
@@ -97,7 +95,8 @@ class Guard:
 
     async def _holder(self, request: HTTPConnection) -> Curator | None:
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
-        if scheme.lower() != "bearer":
+        # Pages go by the cookie, so that is what their websocket must be checked against.
+        if scheme.lower() != "bearer" or request.scope["type"] == "websocket":
             token = request.cookies.get(self._cookie, "")
         if not token:
             return None

@@ -58,7 +58,7 @@ def route(
     async def endpoint(request: Request) -> Response:
         state = request.state
         if not state.curator.may(role):
-            return error_response(403, f"This needs the {role} role.")
+            return lacking_role(role)
         call = Call(state.project, state.curator, request.path_params, request.query_params)
         try:
             return await (_with_files if files else _with_body)(request, handler, call)
@@ -83,6 +83,10 @@ def json_response(value: Any, status: int = 200) -> Response:
 
 def error_response(status: int, message: str) -> Response:
     return json_response({"error": message}, status)
+
+
+def lacking_role(role: Role) -> Response:
+    return error_response(403, f"This needs the {role} role.")
 
 
 async def body_of(request: Request, limit: int) -> bytes:

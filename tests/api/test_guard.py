@@ -154,7 +154,7 @@ def test_a_websocket_needs_a_session_and_our_own_name_and_origin(lab):
     cookie = lab.cookie(token)
     for attempt in (
         {"headers": {}},
-        {"headers": lab.cookie("wrong")},
+        {"headers": lab.cookie("wrong") | {"Authorization": f"Bearer {token}"}},
         {"headers": cookie, "origin": "http://127.0.0.1:1"},
         {"headers": cookie, "host": "rebound.invalid"},
     ):
