@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, func, literal, select
+from sqlalchemy import ColumnElement, func, or_, select
 
 from db import sentences, tables
 from db.project import Project
@@ -70,6 +70,8 @@ def find(
     with project.read() as connection:
         for row in connection.execute(query):
             columns = row._asdict()
+            if wanted.checked:
+                columns |= {"suggested_context": "", "suggested_elements": ""}
             yield columns.pop("id"), Value(**columns)
 
 
@@ -100,18 +102,20 @@ def _statuses(checked: bool | None) -> tuple[bool, ...]:
 
 
 def _conditions(wanted: Filter) -> Iterator[ColumnElement[bool]]:
-    # With no quantity to look up, a condition that all rows meet would only mislead the planner.
+    # Naming both statuses lets a quantity be looked up in the index, and otherwise costs a sort.
     if wanted.checked is not None or wanted.quantity:
         yield _q.checked.in_(_statuses(wanted.checked))
     if wanted.quantity:
         yield _q.quantity == wanted.quantity
+    with_suggested = wanted.checked is not True
     for element in wanted.elements:
-        yield (literal(" ") + _q.elements + " ").contains(f" {element} ", autoescape=True)
-    if words := wanted.material:
-        yield (_q.materials + "; " + _q.context).icontains(words, autoescape=True)
-    if words := wanted.subject:
-        yield (_q.subject + "; " + _q.property + "; " + _q.relation + "; " + _q.type).icontains(
-            words, autoescape=True
-        )
+        forms = [f" {element} ", f"?{element} "] if with_suggested else [f" {element} "]
+        yield or_(*(_q.symbols.contains(form) for form in forms))
+    if wanted.material:
+        names = _q.materials + "; " + _q.context
+        names = names + "; " + _q.suggested_context if with_suggested else names
+        yield names.icontains(wanted.material, autoescape=True)
+    if wanted.subject:
+        yield _q.about.contains(wanted.subject.casefold(), autoescape=True)
     if wanted.doubtful:
         yield (_q.warning != "") | _q.unread.not_in(("", WORDS))

@@ -33,22 +33,26 @@ from db.tables import column, metadata, reference
 from matsci.documents import Document
 from matsci.schema import Schema
 from matsci.values.paper import papers_of
-from matsci.values.table import Value, values_in
+from matsci.values.table import Value, values_of
 
 _TYPES: dict[Any, Any] = {str: Text, int: Integer, bool: Boolean, float | None: Double}
 _FROM_THE_SOURCE = ("document", "doi", "sentence")
 STORED = [field for field in fields(Value) if field.name not in _FROM_THE_SOURCE]
 
-# `plotted` is the middle of a plausible value that has both ends.
+# `plotted` is the middle of a plausible value that has both ends. `symbols` and `about` are what
+# the filters search: the elements, with "?" before a suggested one, and the subject with its types.
 quantities = Table(
     "quantities",
     metadata,
     reference("document_id", "documents.id"),
     *(column(f.name, _TYPES[f.type], nullable=f.type == float | None) for f in STORED),
     column("plotted", Double, nullable=True),
+    column("symbols", Text),
+    column("about", Text),
     Index(None, "document_id", "start"),
     Index(None, "checked", "document_id", "start"),
     Index(None, "checked", "quantity", "plotted"),
+    Index("ix_quantities_filters", "checked", "quantity", "plotted", "symbols", "about"),
 )
 
 span_counts = Table(
@@ -64,6 +68,7 @@ span_counts = Table(
 
 _SENTENCES_PER_STEP = 300
 _CHARS_PER_STEP = 50_000
+_ABOUT_CHARS = 200
 _MARKS = select(tables.settings.c.value).where(tables.settings.c.name == "tabulated")
 _STATUSES = {True: ("checked",), False: ("suggested",), None: ("checked", "suggested")}
 _s, _r, _g = tables.sentences.c, tables.revisions.c, tables.suggestions.c
@@ -210,21 +215,29 @@ def _derived(
     project: Project, ids: Collection[int], schema: Schema
 ) -> Iterator[tuple[str, Rows, Rows]]:
     for document in shown_documents(project, ids, None):
-        yield document.name, *_rows(document, schema)
+        rows = list(map(_row, values_of(document, schema)))
+        yield document.name, rows, _span_counts(document, schema)
 
 
-def _rows(document: Document, schema: Schema) -> tuple[Rows, Rows]:
-    values: Rows = []
-    counts: Counter[tuple[bool, str, str]] = Counter()
-    for paper in papers_of(document, schema):
-        counts.update((paper.checked, document.section_at(s.start), s.label) for s in paper.spans)
-        for value in values_in(paper):
-            row = {field.name: getattr(value, field.name) for field in STORED}
-            low, high = value.si_min, value.si_max
-            middle = None if low is None or high is None or value.warning else (low + high) / 2
-            values.append(row | {"plotted": middle})
+def _row(value: Value) -> dict[str, Any]:
+    low, high = value.si_min, value.si_max
+    symbols = [*value.elements.split(), *(f"?{each}" for each in value.suggested_elements.split())]
+    about = "; ".join(filter(None, (value.subject, value.property, value.relation, value.type)))
+    return {field.name: getattr(value, field.name) for field in STORED} | {
+        "plotted": None if low is None or high is None or value.warning else (low + high) / 2,
+        "symbols": f" {' '.join(symbols)} ",
+        "about": about.casefold()[:_ABOUT_CHARS],
+    }
+
+
+def _span_counts(document: Document, schema: Schema) -> Rows:
+    counts = Counter(
+        (paper.checked, document.section_at(span.start)[:_ABOUT_CHARS], span.label)
+        for paper in papers_of(document, schema)
+        for span in paper.spans
+    )
     names = ("checked", "section", "type", "spans")
-    return values, [dict(zip(names, (*key, n), strict=True)) for key, n in counts.items()]
+    return [dict(zip(names, (*key, number), strict=True)) for key, number in counts.items()]
 
 
 def _replace(

@@ -52,7 +52,6 @@ def _follow(suggested: bool) -> None:
     """Show how far the worker is. While none has taken the job up, this page works on it."""
     job = jobs.started(f"tabulate {suggested}")
     if job and job.status == "failed":
-        jobs.forget(f"tabulate {suggested}")
         notice("error", job.error or "")
         return
     if job is None:

@@ -57,11 +57,14 @@ def show(checked: bool | None) -> None:
         return
     if quantities:
         _plot(replace(wanted, quantity=wanted.quantity or quantities.most_common(1)[0][0]))
-    summary, pager, button = st.columns([4, 1, 1], vertical_alignment="bottom")
+    summary, pager, button = st.columns([4, 1, 1])
     pages = -(-counts.total() // _ROWS)
     page = 1
     if pages > 1:
-        page = pager.number_input(f"Page, of {pages:,}", 1, pages, key=f"page:{wanted}")
+        page = pager.number_input(
+            "Page", 1, pages, key=f"page:{wanted}", label_visibility="collapsed"
+        )
+        pager.caption(f"of {pages:,} pages")
     unchecked = f", {counts[False]:,} unchecked" if counts[False] else ""
     noun = "value" if counts.total() == 1 else "values"
     summary.write(f"**{counts.total():,} {noun}**{unchecked}. Tick a row to see its sentence.")
@@ -84,7 +87,9 @@ def show(checked: bool | None) -> None:
 def cells(row: Value) -> dict[str, object]:
     unread = row.unread if row.unread in ("", WORDS) else f"Not read: {row.unread}"
     remark = row.warning or unread or row.qualifier
-    known = asdict(row) | {"remark": remark}
+    guessed = row.suggested_context and f"unchecked: {row.suggested_context}"
+    context = "; ".join(filter(None, [row.context, guessed]))
+    known = asdict(row) | {"remark": remark, "context": context}
     return {name: known[name] for name in COLUMNS}
 
 
@@ -132,6 +137,7 @@ def _plot(wanted: Filter) -> None:
 
 
 def _table(rows: list[tuple[int, Value]]) -> None:
+    above = st.container()
     table = st.dataframe(
         [cells(row) for _, row in rows],
         hide_index=True,
@@ -139,19 +145,24 @@ def _table(rows: list[tuple[int, Value]]) -> None:
         on_select="rerun",
         selection_mode="single-row",
         placeholder="",
-        height=min(35 * len(rows) + 38, 283),
+        height=min(35 * len(rows) + 38, 423),
         key=f"values:{hash(tuple(rows))}",
     )
-    for sentence, row in (rows[place] for place in table["selection"]["rows"]):
-        text, button = st.columns([5, 1], vertical_alignment="center")
-        with text:
-            start = results.start_of(visit.project(), sentence)
-            show_spans(row.sentence, [Span(row.start, row.end, row.quantity or row.type)], start)
-            aside(" · ".join(filter(None, [row.document, row.doi, row.section])))
-            if row.warning:
-                notice("warning", row.warning)
-        if button.button("Open in the editor", type="primary", width="stretch"):
-            visit.go("label", sentence=sentence)
+    with above:
+        for place in table["selection"]["rows"]:
+            _show_source(*rows[place])
+
+
+def _show_source(sentence: int, row: Value) -> None:
+    text, button = st.columns([5, 1])
+    with text:
+        start = results.start_of(visit.project(), sentence)
+        show_spans(row.sentence, [Span(row.start, row.end, row.quantity or row.type)], start)
+        aside(" · ".join(filter(None, [row.document, row.doi, row.section])))
+        if row.warning:
+            notice("warning", row.warning)
+    if button.button("Open in the editor", type="primary", width="stretch"):
+        visit.go("label", sentence=sentence)
 
 
 def _as_csv(project: Project, wanted: Filter) -> bytes:

@@ -35,7 +35,7 @@ _USUAL = {
     "relative rate": ("%/kh", 0.01 / 3.6e6, 0.0),
 }
 _SI = SI_UNITS | {quantity: si for _, quantity, si, _ in NAMED_UNITS}
-_BARS = 30
+_MOST_BARS = 40
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,8 @@ def histogram(quantity: str, counts: Sequence[tuple[bool, float, int]]) -> Histo
     is_logarithmic = not zero and min(places) > 0 and max(places) > 200 * min(places)
     if is_logarithmic:
         places = list(map(math.log10, places))
-    least = (max(places) - min(places) or abs(places[0]) or 1) / _BARS
+    wanted = min(_MOST_BARS, 6 + math.isqrt(sum(number for _, _, number in counts)))
+    least = (max(places) - min(places) or abs(places[0]) or 1) / wanted
     decade = 10 ** math.floor(math.log10(least))
     width = next(step * decade for step in (1, 2, 2.5, 5, 10) if step * decade >= least)
     bars: Counter[tuple[bool, int]] = Counter()

@@ -38,6 +38,8 @@ class Value:
     composition: str
     context: str
     elements: str
+    suggested_context: str
+    suggested_elements: str
     type: str
     section: str
     sentence: str
@@ -65,17 +67,19 @@ class MaterialRow:
 
 
 def values_of(document: Document, schema: Schema) -> list[Value]:
-    rows = (row for paper in papers_of(document, schema) for row in values_in(paper))
+    papers = list(papers_of(document, schema))
+    suggested = next((paper for paper in papers if not paper.checked), None)
+    rows = (row for paper in papers for row in _values_in(paper, suggested))
     return sorted(rows, key=lambda row: row.start)
 
 
-def values_in(paper: Paper) -> Iterator[Value]:
+def _values_in(paper: Paper, suggested: Paper | None) -> Iterator[Value]:
     beside: dict[Range, list[Span]] = defaultdict(list)
     for span in paper.spans:
         if paper.role(span) in MATERIALS:
             beside[paper.sentence(span)].append(span)
     for mention in mentions_of(paper):
-        yield _row(paper, mention, beside[paper.sentence(mention.spans[0])])
+        yield _row(paper, mention, beside[paper.sentence(mention.spans[0])], suggested)
 
 
 def materials_of(document: Document, schema: Schema) -> list[MaterialRow]:
@@ -131,7 +135,7 @@ def subjects_of(paper: Paper, mention: Mention) -> list[Link]:
     return []
 
 
-def _row(paper: Paper, mention: Mention, beside: list[Span]) -> Value:
+def _row(paper: Paper, mention: Mention, beside: list[Span], suggested: Paper | None) -> Value:
     links, reading = subjects_of(paper, mention), mention.reading
     subjects = [span for span, _ in links]
     steps = [span for span in subjects if paper.role(span) == "operation"]
@@ -139,8 +143,12 @@ def _row(paper: Paper, mention: Mention, beside: list[Span]) -> Value:
     own = [span for span in subjects if paper.role(span) in MATERIALS]
     materials = [paper.material(span) for span in (*own, *sorted(span for span, _ in handled))]
     context: list[Material] = []
+    guessed: list[Material] = []
     if steps and not any("product" in (paper.link_role(x), paper.role(s)) for s, x in handled):
         context = paper.made_near(steps[0])
+        # The sentence that names the product may not have been checked yet.
+        if paper.checked and suggested:
+            guessed = [m for m in suggested.made_near(steps[0])[:_MOST_NAMES] if m not in context]
     if not materials and not context and (steps or not subjects):
         context = [paper.material(span) for span in beside]
     context = context[:_MOST_NAMES]
@@ -162,7 +170,9 @@ def _row(paper: Paper, mention: Mention, beside: list[Span]) -> Value:
         materials=_listed(map(_name, materials)),
         composition=_listed(written(m.composition) for m in materials if m.composition),
         context=_listed(map(_name, context)),
-        elements=" ".join(dict.fromkeys(e for m in (*materials, *context) for e in m.elements)),
+        elements=_elements([*materials, *context]),
+        suggested_context=_listed(map(_name, guessed)),
+        suggested_elements=_elements(guessed),
         type=mention.label,
         start=mention.start,
         end=mention.end,
@@ -189,6 +199,10 @@ def _source(paper: Paper, span: Span) -> dict[str, Any]:
 
 def _name(material: Material) -> str:
     return f"{material.text} ({material.stands_for})" if material.stands_for else material.text
+
+
+def _elements(materials: Iterable[Material]) -> str:
+    return " ".join(dict.fromkeys(symbol for each in materials for symbol in each.elements))
 
 
 def _listed(names: Iterable[str]) -> str:

@@ -43,6 +43,18 @@ def test_suggestions_come_only_on_request_and_give_way_to_a_save(project):
     assert table(project) == ["500 °C", "600 °C"]
 
 
+def test_a_row_that_is_checked_keeps_its_suggested_product_on_request(project):
+    text = f"BaTiO3 was made. {HEATED.format('Ash', 500)}"
+    spans = [("BaTiO3", "Material"), ("made", "Operation"), *heating("Ash", 500)]
+    relations = [("made", "BaTiO3", "Recipe_Target"), *links("Ash", 500)]
+    add(project, [document("a", text, spans, relations)], mode="suggestions")
+    save(project, sentences(project)[1], heating("Ash", 500), links("Ash", 500))
+    assert table(project, checked=None, elements=("Ti",), material="bati") == ["500 °C"]
+    assert table(project, elements=("Ti",)) == table(project, material="bati") == []
+    ((_, row),) = results.find(project, Filter())
+    assert row.suggested_context == ""
+
+
 def test_a_fix_is_taken_in_before_any_backlog(project):
     add(project, [document("a", HEATED.format("TiO2", 500))])
     table(project)

@@ -416,6 +416,8 @@ def upgrade() -> None:
         sa.Column("composition", sa.Text(), nullable=False),
         sa.Column("context", sa.Text(), nullable=False),
         sa.Column("elements", sa.Text(), nullable=False),
+        sa.Column("suggested_context", sa.Text(), nullable=False),
+        sa.Column("suggested_elements", sa.Text(), nullable=False),
         sa.Column("type", sa.Text(), nullable=False),
         sa.Column("section", sa.Text(), nullable=False),
         sa.Column("start", sa.Integer(), nullable=False),
@@ -423,6 +425,8 @@ def upgrade() -> None:
         sa.Column("confidence", sa.Double(), nullable=True),
         sa.Column("checked", sa.Boolean(), nullable=False),
         sa.Column("plotted", sa.Double(), nullable=True),
+        sa.Column("symbols", sa.Text(), nullable=False),
+        sa.Column("about", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(
             ["document_id"],
             ["documents.id"],
@@ -446,6 +450,12 @@ def upgrade() -> None:
         op.f("ix_quantities_document_id_start"),
         "quantities",
         ["document_id", "start"],
+        unique=False,
+    )
+    op.create_index(
+        "ix_quantities_filters",
+        "quantities",
+        ["checked", "quantity", "plotted", "symbols", "about"],
         unique=False,
     )
     op.create_table(

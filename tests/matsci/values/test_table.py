@@ -110,14 +110,14 @@ def test_a_count_does_not_take_the_unit_that_it_is_linked_to():
     assert [(row.value, row.si_min) for row in found] == [("two", None), ("50 mL", 5e-5)]
 
 
-def test_suggestions_are_marked_and_never_colour_a_checked_row():
+def test_suggestions_are_marked_and_kept_apart_in_a_checked_row():
     text = "It was [dried|Operation] at [80 °C|Value]. So [TiO2|Product] weighed [2 g|Value]."
     whole = marked(text, (1, "Of", 0), (3, "Of", 2), suggested=True)
     (offered,), (first, second) = whole.annotations, whole.sentences
     checked = replace(offered, labels=offered.labels.inside(*first), suggested=False)
     offered = replace(offered, labels=offered.labels.inside(*second))
     heat, mass = values_of(replace(whole, annotations=(checked, offered)), imported_schema(whole))
-    assert (heat.checked, heat.context) == (True, "")
+    assert (heat.checked, heat.context, heat.suggested_context) == (True, "", "TiO2")
     assert (mass.checked, mass.confidence) == (False, pytest.approx(0.6))
 
 
@@ -159,6 +159,6 @@ def test_steps_in_a_circle_keep_the_order_of_the_text():
 
 def test_histograms_use_the_usual_unit_and_lose_no_value():
     heat = histogram("temperature", [(True, 773.15, 2), (False, 1073.15, 1)])
-    assert (heat.unit, heat.bars) == ("°C", [(False, 800, 820, 1), (True, 500, 520, 2)])
+    assert (heat.unit, heat.bars) == ("°C", [(False, 800, 850, 1), (True, 500, 550, 2)])
     assert histogram("conductivity", [(True, 1e-6, 1), (True, 10.0, 1)]).is_logarithmic
     assert histogram("pH", [(True, 0.0, 3)]).bars[0][3] == 3
