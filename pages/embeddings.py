@@ -76,7 +76,10 @@ def _show(found: TermMap, job: int) -> None:
     if tried := [each for each in found.analogies if each.reached]:
         held = sum(each.reached == each.arrow.end for each in tried)
         right.write(f"**{held} of {len(tried)} analogies hold.**")
-        right.caption("From an arrow's start, the other arrows of its name should lead to its end.")
+        right.caption(
+            "From an arrow's start, the other arrows of its name should lead to its end. "
+            "That is easy where the two terms share a word."
+        )
         rows = [
             {"Arrow": a.arrow.name, "From": a.arrow.start, "To": a.arrow.end, "Leads to": a.reached}
             for a in tried

@@ -9,6 +9,7 @@ from matsci.triage import FAMILY, METHODS, RELEVANCE, Question, Unit
 from pages import jobs, visit
 from pages.messages import announce, aside, errors_shown, notice
 
+TRANSFER = "Import and export"
 _UNITS: dict[Unit, str] = {"document": "Each paper, by its abstract", "sentence": "Each sentence"}
 
 
@@ -31,6 +32,8 @@ def first() -> None:
     if visit.curator().may("admin"):
         with st.expander("Import class labels from a table"):
             upload("Class")
+        if jobs.started("classes"):
+            st.session_state["triage"] = TRANSFER  # The import's report will be on that tab.
 
 
 def show(asked: Asked) -> None:

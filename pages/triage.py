@@ -38,7 +38,7 @@ def render() -> None:
     if not known[key].question.off_topic:
         del views["Kept out"]
     if visit.curator().may("reviewer"):
-        views |= {"Import and export": _transfer, "Questions": question_form.show}
+        views |= {question_form.TRANSFER: _transfer, "Questions": question_form.show}
     for tab, show in zip(
         st.tabs([*views], key="triage", on_change="rerun"), views.values(), strict=True
     ):

@@ -79,8 +79,13 @@ export class Pile {
   }
 
   #taken() {
-    const unsent = (this.outbox?.waiting ?? []).filter(({ save }) => save.question === this.asked.question);
-    return new Set([...unsent.map(({ save }) => save.item), ...this.#shown.map(({ item }) => item.id)]);
+    const unsent = (this.outbox?.waiting ?? []).filter(
+      ({ save }) => save.question === this.asked.question,
+    );
+    return new Set([
+      ...unsent.map(({ save }) => save.item),
+      ...this.#shown.map(({ item }) => item.id),
+    ]);
   }
 
   /** Only a key changes what is on the screen, so a mark cannot land on another abstract. */
