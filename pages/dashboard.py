@@ -71,8 +71,9 @@ def _pace(curators: Sequence[Pace]) -> None:
         for day in days
         if day in each.by_day
     ]
+    across = {"labelAngle": 0, "labelOverlap": True, "labelSeparation": 8}
     encoding = {
-        "x": {"field": "Day", "type": "ordinal", "title": None, "axis": {"labelAngle": 0}},
+        "x": {"field": "Day", "type": "ordinal", "title": None, "axis": across},
         "y": {"field": "Sentences", "type": "quantitative"},
         "color": {"field": "Curator", "title": None, "legend": {"orient": "bottom"}},
     }

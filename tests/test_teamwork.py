@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from db import accounts, corpus, gold, settings, survey, users
 from tests.projects import add, document, sentences
+from workers.runner import run_now
 
 PAPERS = 40
 
@@ -63,7 +64,8 @@ def test_each_sentence_is_given_out_once_and_a_share_twice_and_blind(project, se
 
     assert len(rita.work(lambda item: item["opinions"][0]["labels"], "review")) == len(twice)
     assert corpus.progress(project).labelled == PAPERS
-    findings = survey.take(project)
+    findings = run_now(project, survey.Survey())
+    assert survey.last_taken(project) == findings and survey.is_current(project, findings)
     pair = findings.agreement[1]
     assert (pair.curators, pair.sentences, pair.spans.f1) == (("ana", "ben"), len(twice), 0)
     assert sum(each.sentences for each in findings.pace) == PAPERS + 2 * len(twice)
