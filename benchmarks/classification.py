@@ -3,8 +3,8 @@
     python -m benchmarks.classification --corpora DIR
     python -m benchmarks.classification --corpora DIR --encoder m3rg-iitd/matscibert --full
 
-`--full` follows the papers: whole texts, all epochs, three seeds, and the rate chosen on dev.
-Without it, tuning is cut down to suit a CPU.
+`--full` follows the papers: whole texts, three seeds, the best epoch and the rate chosen on dev.
+The numbers of epochs are ours. Without it, tuning is cut down to suit a CPU.
 """
 
 import csv

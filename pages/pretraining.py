@@ -16,7 +16,7 @@ def render() -> None:
     st.title("Pretraining")
     st.write(
         "Teach the encoder your field's language from unlabelled text. It reads every paper but "
-        "the test ones and the off-topic ones. It takes a GPU and millions of words to help, so "
+        "the test ones and the off-topic ones. A short run on little text may gain nothing, so "
         "compare the new encoder with the old one on the Models page before you use it."
     )
     if visit.curator().may("admin"):
