@@ -5,6 +5,7 @@ from typing import Any
 import streamlit as st
 
 from db import jobs as job_queue
+from db import pretraining
 from db.experiments import Compare
 from matsci.comparison import Plan, Row, Spread, Task
 from matsci.recipes import RECIPES
@@ -39,11 +40,10 @@ def _form() -> None:
         recipes = left.multiselect("Recipes", RECIPES, ["quick"])
         encoders = middle.multiselect(
             "Encoders",
-            [],
-            accept_new_options=True,
+            [run.encoder for run in pretraining.listing(visit.project()) if run.finished],
+            accept_new_options=visit.curator().may("admin"),
             placeholder="The project's",
             help="Type Hugging Face names, or folders on the server.",
-            disabled=not visit.curator().may("admin"),
         )
         rates = right.multiselect(
             "Encoder learning rates", _RATES, format_func="{:g}".format, placeholder="The recipe's"
