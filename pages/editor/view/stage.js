@@ -63,6 +63,7 @@ export class Stage {
   update() {
     for (const each of this.regions) each.update();
     this.#highlight();
+    morph(this.overlay, h("div.overlay", {}, this.#marks()));
     const { selection } = this.session.sheet;
     if (selection !== this.shown)
       this.element
@@ -176,29 +177,30 @@ export class Stage {
 
   /** Bring the selection forward, and dim what has nothing to do with it. */
   #highlight() {
-    const { draft, span, link, selection, hints } = this.session.sheet;
-    const { preview, figure } = this;
+    const { draft, span, link, selection, isFocused } = this.session.sheet;
+    const { preview } = this;
     const links = span ? draft.links.filter((each) => touches(each, span.id)) : link ? [link] : [];
     const related = new Set([
       span?.id,
       ...links.flatMap((each) => [each.id, each.head, each.tail]),
     ]);
-    const dimming = this.session.sheet.isFocused && !preview;
+    const dimming = isFocused && !preview;
     for (const element of this.element.querySelectorAll("[data-span], [data-link], [data-far]")) {
       const id = element.dataset.span ?? element.dataset.link;
       const { target } = preview ?? {};
       element.classList.toggle("selected", id !== undefined && id === selection?.id);
       element.classList.toggle("related", Boolean(dimming && id && related.has(id)));
       element.classList.toggle("dim", Boolean(dimming && id && !related.has(id)));
-      element.classList.toggle(
-        "target",
-        Boolean(
-          target &&
-          (element.dataset.far ? element.dataset.far === keyOf(target) : id === target.id),
-        ),
-      );
+      const { far } = element.dataset;
+      const isTarget = target && (far ? far === keyOf(target) : id === target.id);
+      element.classList.toggle("target", Boolean(isTarget));
     }
+  }
 
+  /** What lies over the drawing: selected words, handles, hints and the link being dragged. */
+  #marks() {
+    const { span, selection, hints } = this.session.sheet;
+    const { preview, figure } = this;
     const range = preview ? preview.range : selection?.kind === "text" && selection;
     const cards =
       span && !hints && !preview ? figure.cards.filter((card) => card.span === span) : [];
@@ -208,7 +210,7 @@ export class Stage {
         title: `Drag to move the ${edge}`,
         style: { left: edge === "start" ? card.left : card.right, top: card.top },
       });
-    this.overlay.replaceChildren(
+    return [
       ...(range ? figure.boxes(range) : []).map((box) =>
         h("div.selection", { style: boxStyle(box) }),
       ),
@@ -224,6 +226,6 @@ export class Stage {
       ...(preview?.label
         ? [h("div.proposal", { style: { left: preview.to[0], top: preview.to[1] } }, preview.label)]
         : []),
-    );
+    ];
   }
 }
