@@ -1,8 +1,10 @@
 """How fast quick tags and relates MSPT's test sentences, with no cache, on one CPU thread."""
 
+import tempfile
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import torch
 from transformers import AutoModelForTokenClassification
@@ -59,6 +61,19 @@ def main() -> None:
         ("relations of gold spans, entity-marker", slow.relate, few),
     ):
         print(f"{name}: {rate(work, sentences):.1f} sentences a second", flush=True)
+    with tempfile.TemporaryDirectory() as cache:
+        replace(quick, cache=Path(cache)).predict(splits["train"][:530])
+        started = time.process_time()
+        again = train(
+            splits["train"][:300],
+            splits["train"][300:330],
+            recipe=RECIPES["quick"],
+            encoder=arguments.encoder,
+            cache=Path(cache),
+        )
+        again.predict(splits["train"][330:530])
+    seconds = time.process_time() - started
+    print(f"retraining both heads on 300 cached sentences and tagging 200: {seconds:.1f} s")
 
 
 if __name__ == "__main__":

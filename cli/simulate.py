@@ -1,13 +1,15 @@
 """The simulate command."""
 
+import time
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from cli.console import AsJson, Folder, one_of, print_json, run, say
+from cli.console import AsJson, Folder, Overwrite, one_of, print_json, run, say
 from db.experiments import Simulate
 from db.opening import open_project
+from matsci.errors import UserError
 from matsci.selection import STRATEGIES
 from matsci.simulation import Mean, means, tokens_to_reach
 
@@ -15,7 +17,8 @@ from matsci.simulation import Mean, means, tokens_to_reach
 def simulate(
     folder: Folder,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="A folder. By default, DIR/simulation.")
+        Path | None,
+        typer.Option("--output", "-o", help="By default, a new folder in DIR/simulations."),
     ] = None,
     strategy: Annotated[
         list[str] | None, typer.Option(help=f"Repeatable. By default all: {', '.join(STRATEGIES)}.")
@@ -26,13 +29,16 @@ def simulate(
     ] = 16_000,
     rounds: Annotated[int, typer.Option(min=1, max=1000, help="How often to retrain.")] = 8,
     relations: Annotated[bool, typer.Option(help="Label relations as well as spans.")] = True,
+    overwrite: Overwrite = False,
     as_json: AsJson = False,
 ) -> None:
     """Replay the project's gold through the loop, and plot F1 against effort for each strategy."""
     names = tuple(
         dict.fromkeys(one_of(each, STRATEGIES, "strategy") for each in strategy or STRATEGIES)
     )
-    output = (output or folder / "simulation").absolute()
+    output = (output or folder / "simulations" / time.strftime("%Y%m%d-%H%M%S")).absolute()
+    if not overwrite and any((output / name).exists() for name in ("curves.png", "rounds.csv")):
+        raise UserError(f"{output} holds an earlier simulation. Add --overwrite to replace it.")
     points = run(
         open_project(folder), Simulate(str(output), names, seeds, tokens, rounds, relations)
     )

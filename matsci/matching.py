@@ -1,6 +1,7 @@
 """Which predictions are right, which are false, and which gold labels were missed."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple, TypeVar
 
@@ -58,27 +59,42 @@ def match_relations(
         if sentence.labels.relations is not None:
             documents.setdefault(sentence.document, []).append(index)
     for members in documents.values():
-        right = {link: i for i in members for link in gold[i].labels.relations or ()}
-        homes = {span: i for i in members for span in judged_spans(gold[i], predicted[i])}
-        said = {
-            link: index
-            for index in members
-            for link in predicted[index].relations or ()
-            if link in right
-            or all(
-                end in homes and link.label in gold[homes[end]].coverage.relations
-                for end in (link.head, link.tail)
-            )
-        }
-        missed, false = right.keys() - said.keys(), said.keys() - right.keys()
+        yield from _match_document({i: (gold[i], predicted[i]) for i in members}, relaxed)
+
+
+def _match_document(
+    pairs: Mapping[int, tuple[Sentence, Labels]], relaxed: bool
+) -> Iterator[Outcome]:
+    true_spans = {i: set(sentence.labels.spans) for i, (sentence, _) in pairs.items()}
+    said_spans = {i: judged_spans(*pair) for i, pair in pairs.items()}
+    true_homes = {span: i for i, spans in true_spans.items() for span in spans}
+    said_homes = {span: i for i, spans in said_spans.items() for span in spans}
+
+    def checked(link: Relation) -> bool:
+        homes = [said_homes.get(end) for end in (link.head, link.tail)]
+        return all(i is not None and link.label in pairs[i][0].coverage.relations for i in homes)
+
+    # Each relation is counted in its head's sentence.
+    right: dict[int, set[Relation]] = defaultdict(set)
+    said: dict[int, set[Relation]] = defaultdict(set)
+    for index, (sentence, labels) in pairs.items():
+        for link in sentence.labels.relations or ():
+            right[true_homes.get(link.head, index)].add(link)
+        for link in labels.relations or ():
+            said[said_homes.get(link.head, index)].add(link)
+    for index in pairs:
+        missed, false = right[index] - said[index], set(filter(checked, said[index] - right[index]))
         if relaxed:
             missed, false = _unpaired(missed, false, _near_link)
-        known = {span for index in members for span in gold[index].labels.spans}
-        yield from (Outcome(right[link], link.label, "tp") for link in right.keys() - missed)
+        yield from (Outcome(index, link.label, "tp") for link in right[index] - missed)
         for link in false:
-            yield Outcome(said[link], link.label, "fp", _lacks_end(link, known, relaxed))
+            yield Outcome(
+                index, link.label, "fp", _lacks_end(link, said_homes, true_spans, relaxed)
+            )
         for link in missed:
-            yield Outcome(right[link], link.label, "fn", _lacks_end(link, homes, relaxed))
+            yield Outcome(
+                index, link.label, "fn", _lacks_end(link, true_homes, said_spans, relaxed)
+            )
 
 
 def _checked(sentence: Sentence, span: Span) -> bool:
@@ -123,8 +139,12 @@ def _near_link(one: Relation, other: Relation) -> bool:
     return one.label == other.label and _near(one.head, other.head) and _near(one.tail, other.tail)
 
 
-def _lacks_end(link: Relation, spans: Collection[Span], relaxed: bool) -> bool:
+def _lacks_end(
+    link: Relation, homes: Mapping[Span, int], others: Mapping[int, set[Span]], relaxed: bool
+) -> bool:
+    """Whether the other side has no span like one of this relation's two."""
     return not all(
         end in spans or (relaxed and any(_near(end, span) for span in spans))
         for end in (link.head, link.tail)
+        for spans in [others[homes[end]] if end in homes else set()]
     )

@@ -22,7 +22,7 @@ RANDOM_SHARE = 0.1
 _OPENING_COST = 8
 """Getting one's bearings in a new sentence takes as long as reading this many tokens."""
 _COMMON = 0.5
-_FADE = 0.5
+_FADE = 0.25
 _AHEAD = 0.3
 _RELATIONS = 0.2
 _JUNK = 0.05

@@ -64,7 +64,7 @@ def fit(
     scaler = torch.GradScaler(enabled=half_precision() is torch.float16)
     check_every = max(-(-len(task.lengths) // schedule.batch_size), steps // _CHECKS)
     torch.manual_seed(seed + run.step)
-    room, saved_at = sys.maxsize, time.monotonic()
+    room, save_at = sys.maxsize, time.monotonic() + SAVE_SECONDS
     task.module.train()
     for batch in islice(_batches(task, schedule.batch_size, seed), run.step, max(steps, run.step)):
         if progress:
@@ -78,7 +78,7 @@ def fit(
         task.pool_gradients()
         scaler.unscale_(run.optimizer)
         if schedule.clip:
-            nn.utils.clip_grad_norm_(task.module.parameters(), schedule.clip, foreach=True)
+            nn.utils.clip_grad_norm_(task.module.parameters(), schedule.clip)
         scaler.step(run.optimizer)
         scaler.update()
         run.step += 1
@@ -86,9 +86,10 @@ def fit(
             task.module.eval()
             run.consider(task.score())
             task.module.train()
-        if time.monotonic() - saved_at > SAVE_SECONDS:
+        if (now := time.monotonic()) > save_at:
             run.save()
-            saved_at = time.monotonic()
+            # A large model is saved less often, so that saving takes at most a tenth of the time.
+            save_at = now + SAVE_SECONDS * max(1, (time.monotonic() - now) / 3)
     task.at_step(run.step)
     run.finish()
     task.module.zero_grad()

@@ -53,10 +53,12 @@ def measure(
 
 def measure_pairs(model: Model, sentences: Sequence[Sentence]) -> dict[str, float]:
     """Naming the type of each gold pair. One that the model cannot reach counts as wrong."""
-    named, gold = {}, {}
-    for sentence, labels in zip(sentences, related(model, sentences), strict=True):
-        named |= {(sentence.document, r.head, r.tail): r.label for r in labels.relations or ()}
-        gold |= dict.fromkeys((sentence.document, r) for r in sentence.labels.relations or ())
+    named = {
+        (sentence.document, link.head, link.tail): link.label
+        for sentence, labels in zip(sentences, related(model, sentences), strict=True)
+        for link in labels.relations or ()
+    }
+    gold = {(each.document, link) for each in sentences for link in each.labels.relations or ()}
     said = [named.get((document, link.head, link.tail), "") for document, link in gold]
     classes = score_classes([link.label for _, link in gold], said)
     scores = [score.f1 for name, score in classes.by_type.items() if name]

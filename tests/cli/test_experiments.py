@@ -35,12 +35,15 @@ def matsci(project, encoder, monkeypatch):
 def test_simulate_plots_each_strategy_and_leaves_the_project_alone(matsci, project):
     output = matsci("simulate --strategy default --strategy random --seeds 2 --rounds 2")
     assert "random's final F1" in output
-    with (project.folder / "simulation/rounds.csv").open() as file:
+    [folder] = (project.folder / "simulations").iterdir()
+    with (folder / "rounds.csv").open() as file:
         rows = list(csv.DictReader(file))
     assert [row["strategy"] for row in rows] == (["default"] * 2 + ["random"] * 2) * 2
     assert rows[-1]["sentences"] == "8"
-    assert (project.folder / "simulation/curves.png").read_bytes().startswith(b"\x89PNG")
+    assert (folder / "curves.png").read_bytes().startswith(b"\x89PNG")
     assert models.listing(project) == []
+    with pytest.raises(UserError, match="earlier simulation"):
+        matsci(f"simulate -o {folder}")
 
 
 def test_compare_runs_the_grid(matsci):
