@@ -30,7 +30,7 @@ from db import accounts, corpus, health, imports, jobs, models, postgres, tables
 from db.codec import decode_labels
 from db.opening import create_project
 from db.project import Project
-from db.requests import Ingest
+from db.requests import Ingest, Train
 from matsci.documents import Split
 from matsci.schemas import load_schema
 from workers.runner import run_now
@@ -82,7 +82,7 @@ def run(project: Project, curators: int, kills: int, timed_seconds: float) -> di
         server = stack.enter_context(closing(Victim(log, *serve)))
         worker = stack.enter_context(closing(Victim(log, "worker", project.folder)))
         crowd = Crowd(port, tokens)
-        with _importing(project, rng):
+        with _kept_busy(project, rng):
             _until_a_save(crowd)
             figures = _timings(project, server, crowd, timed_seconds) if timed_seconds else {}
             _fill_disk(project, crowd, (server, worker))
@@ -118,13 +118,16 @@ def _lot(project: Project, rng: random.Random, size: int, split: Split, labelled
 
 
 @contextmanager
-def _importing(project: Project, rng: random.Random) -> Iterator[None]:
-    """One import after another. They go to the test split, so that training does not grow."""
+def _kept_busy(project: Project, rng: random.Random) -> Iterator[None]:
+    """Imports and training without a break. Imports go to test, so training does not grow."""
     done = threading.Event()
 
     def feed() -> None:
         while not done.wait(0.5):
-            if not any(job.kind == "ingest" for job in jobs.active(project)):
+            lanes = {job.lane for job in jobs.active(project)}
+            if "quick" not in lanes:  # The schedule would pause after a job killed ten times.
+                jobs.enqueue(project, Train())
+            if "data" not in lanes:
                 counts = corpus.progress(project)
                 has_enough = counts.sentences - counts.labelled > 3 * _IMPORT_SIZE
                 jobs.enqueue(project, _lot(project, rng, _IMPORT_SIZE, "test", has_enough))
