@@ -3,7 +3,7 @@ import shutil
 
 from typer.testing import CliRunner
 
-from cli.main import app
+from cli.main import build
 from db import accounts, models, settings, users
 from db.requests import Train
 from tests.projects import add, document
@@ -13,7 +13,8 @@ PASSWORD = "a long enough phrase"
 
 
 def matsci(*arguments, status=0, **options):
-    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False, **options)
+    words = list(map(str, arguments))
+    result = CliRunner().invoke(build(words[:1]), words, catch_exceptions=False, **options)
     assert result.exit_code == status, result.output
     return result.stdout.strip()
 
