@@ -7,14 +7,14 @@ from typing import Annotated, cast
 
 import typer
 
-from cli.console import Folder, Overwrite, existing, one_of, pairs, run, say
+from cli.console import Folder, Overwrite, existing, pairs, run, say
 from db import imports, models, pool, terms
 from db.gold import STATUSES, Selection
 from db.imports import ImportReport
 from db.opening import open_project
 from db.requests import Export, ImportAs, Ingest, Score, Undo
 from matsci.documents import SPLITS, Split
-from matsci.errors import UserError
+from matsci.errors import UserError, one_of
 from matsci.formats.base import Source, counted
 
 AddTypes = Annotated[bool, typer.Option("--add-types", help="Add unknown types to the schema.")]

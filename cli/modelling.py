@@ -5,13 +5,13 @@ from typing import Annotated, Literal
 
 import typer
 
-from cli.console import AsJson, Folder, Overwrite, existing, one_of, print_json, run, say
+from cli.console import AsJson, Folder, Overwrite, existing, print_json, run, say
 from db import models, pool
 from db import queue as sentence_queue
 from db.opening import open_project
 from db.requests import Adopt, Bulk, Evaluate, Predict, Score, Train
 from matsci.documents import Split
-from matsci.errors import UserError
+from matsci.errors import UserError, one_of
 from matsci.recipes import RECIPES
 from matsci.scoring import Layer
 

@@ -6,13 +6,13 @@ from typing import Annotated, cast
 
 import typer
 
-from cli.console import AsJson, Folder, Overwrite, existing, one_of, print_json, run, say
+from cli.console import AsJson, Folder, Overwrite, existing, print_json, run, say
 from db import versions
 from db.accounts import OWNER
 from db.opening import open_project
 from db.versions import Freeze
 from matsci.documents import SPLITS, Split
-from matsci.errors import UserError
+from matsci.errors import UserError, one_of
 
 
 def freeze(

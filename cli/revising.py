@@ -5,14 +5,14 @@ from typing import Annotated, Any, cast
 
 import typer
 
-from cli.console import AsJson, Folder, one_of, print_json, say
+from cli.console import AsJson, Folder, print_json, say
 from db import fixes, history
 from db import search as sentence_search
 from db.accounts import OWNER, Curator
 from db.fixes import MAX_MATCHES
 from db.opening import open_project
 from db.search import STATES, Hit, Query
-from matsci.errors import UserError
+from matsci.errors import UserError, one_of
 from matsci.fixes import Fix
 from matsci.patterns import Pattern
 from matsci.records import to_record
