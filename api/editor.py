@@ -151,7 +151,7 @@ def relations(call: Call) -> dict[str, LabelsRecord | None]:
         "relations": relations_for(call.project, item, "relate"),
         "likeliest": relations_for(call.project, item, "likeliest"),
     }
-    return {name: labels and to_record(labels) for name, labels in found.items()}
+    return {name: to_record(labels) if labels else None for name, labels in found.items()}
 
 
 def recut(call: Call) -> dict[str, Any]:
@@ -170,7 +170,7 @@ def _reviews(call: Call, mode: str) -> bool:
 
 def _read_save(raw: dict[str, Any]) -> saves.Save:
     sent = msgspec.convert(raw, _Save)
-    labels = {
+    labels: dict[str, Any] = {
         "labels": from_record(sent.labels),
         "shown": from_record(sent.shown or LabelsRecord([])),
     }

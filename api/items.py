@@ -23,25 +23,15 @@ def relations_for(
     project: Project, item: Item, task: live.Task, seconds: float = 6.0
 ) -> Labels | None:
     """The model's relations among the item's spans, and to those of the sentences beside it."""
-    beside = {0: item.before[-1:], 2: item.after[:1]}
-    shown = {1: Neighbour(item.sentence, item.labels)} | {
-        place: each
-        for place, side in beside.items()
-        for each in side
-        if each.is_linkable_from(item.sentence)
-    }
+    own = Neighbour(item.sentence, item.labels)
+    before = item.before[-1:]
+    after = [each for each in item.after[:1] if each.is_linkable_from(item.sentence)]
     question = [
-        Sentence(
-            item.paper.name,
-            place,
-            each.sentence.start,
-            each.sentence.text,
-            Labels(each.labels.spans),
-        )
-        for place, each in sorted(shown.items())
+        Sentence("", place, each.sentence.start, each.sentence.text, Labels(each.labels.spans))
+        for place, each in enumerate((*before, own, *after))
     ]
     answer = live.ask(project, task, question, seconds)
-    return answer[sorted(shown).index(1)] if answer else None
+    return answer[len(before)] if answer else None
 
 
 def with_fresh_relations(project: Project, items: Iterable[Item]) -> Iterator[Item]:
