@@ -107,9 +107,9 @@ def next_sentences(call: Call) -> dict[str, Any]:
     )
     chosen = queue.take(call.project, call.curator.name, ask)
     lacking = [each for i, each in enumerate(chosen) if i < body.refresh or each.id not in ahead]
-    draft = body.draft and editing.Draft(
-        body.draft.sentence, from_record(body.draft.labels), from_record(body.draft.shown)
-    )
+    draft = None
+    if sent := body.draft:
+        draft = editing.Draft(sent.sentence, from_record(sent.labels), from_record(sent.shown))
     return {
         "queue": [each.id for each in chosen],
         "items": _items(call, lacking, review, draft),
