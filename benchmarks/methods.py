@@ -37,6 +37,8 @@ def main() -> None:
     options.add_argument("--epochs", type=float)
     for name in ("--seeds", "--folds", "--max-steps", "--sentences"):
         options.add_argument(name, type=int)
+    options.add_argument("--dev", type=int, help="use only the first so many dev sentences")
+    options.add_argument("--test", type=int, help="likewise for test")
     arguments = options.parse_args()
     changes = {
         name: tuple(value) if isinstance(value, list) else value
@@ -49,6 +51,8 @@ def main() -> None:
             plan = replace(plan, encoders=(arguments.encoder,), **changes)
             with ProgressLine() as line:
                 splits, cache = load(arguments.corpora, corpus), arguments.cache or Path(scratch)
+                splits["dev"] = splits["dev"][: arguments.dev]
+                splits["test"] = splits["test"][: arguments.test]
                 rows = compare(plan, splits, cache, line.show)
             print(f"# {name}", *(describe(row) for row in rows if row.chosen), sep="\n", flush=True)
     if not arguments.only:

@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from cli.console import AsJson, Folder, one_of, print_json, run
+from cli.console import AsJson, Folder, print_json, run
 from db.experiments import Compare
 from db.opening import open_project
 from matsci.comparison import Plan, Row, Spread, Task
-from matsci.errors import UserError
+from matsci.errors import UserError, one_of
 from matsci.recipes import RECIPES
 
 _MANY = 10**9

@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
-from cli.console import AsJson, Folder, Overwrite, one_of, print_json, run, say
+from cli.console import AsJson, Folder, Overwrite, print_json, run, say
 from db.experiments import Simulate
 from db.opening import open_project
-from matsci.errors import UserError
+from matsci.errors import UserError, one_of
 from matsci.selection import STRATEGIES
 from matsci.simulation import Mean, means, tokens_to_reach
 

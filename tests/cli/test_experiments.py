@@ -2,9 +2,7 @@ import csv
 import json
 
 import pytest
-from typer.testing import CliRunner
 
-from cli.main import app
 from db import models, settings
 from matsci.errors import UserError
 from matsci.nn import trials
@@ -14,7 +12,7 @@ from tests.tiny import shortened
 
 
 @pytest.fixture
-def matsci(project, encoder, monkeypatch):
+def matsci(matsci, project, encoder, monkeypatch):
     for name in ("quick", "lm-crf", "entity-marker"):
         monkeypatch.setitem(RECIPES, name, shortened(name, 10))
     settings.change(project, encoder=str(encoder))
@@ -24,10 +22,8 @@ def matsci(project, encoder, monkeypatch):
     add(project, papers[:8])
     add(project, papers[8:], split="test")
 
-    def run(line):
-        command, *options = line.split()
-        arguments = [command, str(project.folder), *options]
-        return CliRunner().invoke(app, arguments, catch_exceptions=False).stdout
+    def run(line, fails=False):
+        return matsci(line.replace(" ", f" {project.folder} ", 1), fails)
 
     return run
 
@@ -42,8 +38,7 @@ def test_simulate_plots_each_strategy_and_leaves_the_project_alone(matsci, proje
     assert rows[-1]["sentences"] == "8"
     assert (folder / "curves.png").read_bytes().startswith(b"\x89PNG")
     assert models.listing(project) == []
-    with pytest.raises(UserError, match="earlier simulation"):
-        matsci(f"simulate -o {folder}")
+    assert "earlier simulation" in matsci(f"simulate -o {folder}", fails=True)
 
 
 def test_compare_runs_the_grid(matsci):
@@ -73,7 +68,6 @@ def test_a_stopped_comparison_keeps_its_finished_runs(matsci, monkeypatch):
         return train(*arguments, **options)
 
     monkeypatch.setattr(trials, "train", failing_once)
-    with pytest.raises(UserError):
-        matsci("compare --seeds 2")
+    assert matsci("compare --seeds 2", fails=True) == "Stopped."
     assert "relation F1, gold spans" in matsci("compare --seeds 2")
     assert seeds == [0, 1, 1]

@@ -33,6 +33,7 @@ def test_tokens_hold_all_but_the_spaces_and_respect_cuts(text, cuts):
     ("text", "plain"),
     [
         ("Fe₂O₃", "Fe2O3"),
+        ("CuSO4*5H2O at 80 degC", "CuSO4·5H2O at 80 °C"),
         ("S cm⁻¹", "S cm-1"),
         ("25℃ 25ºC 25˚C 25⁰C", "25°C 25°C 25°C 25°C"),
         ("∼5\u00a0µm", "~5 μm"),
