@@ -8,7 +8,7 @@ from typing import Annotated, cast
 import typer
 
 from cli.console import Folder, Overwrite, existing, pairs, run, say
-from db import imports, models, pool, terms
+from db import imports
 from db.gold import STATUSES, Selection
 from db.imports import ImportReport
 from db.opening import open_project
@@ -16,6 +16,7 @@ from db.requests import Export, ImportAs, Ingest, Score, Undo
 from matsci.documents import SPLITS, Split
 from matsci.errors import UserError, one_of
 from matsci.formats.base import Source, counted
+from matsci.formats.papers.columns import FIELDS
 
 AddTypes = Annotated[bool, typer.Option("--add-types", help="Add unknown types to the schema.")]
 Day = Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], help="A day, inclusive.")]
@@ -43,7 +44,10 @@ def import_files(
         mode,
         split,
         format,
-        columns=pairs(column, "--column"),
+        columns={
+            one_of(field, FIELDS, "field"): name
+            for field, name in pairs(column, "--column").items()
+        },
         types={old: new or None for old, new in pairs(mapping, "--map").items()},
         add_types=add_types,
     )
@@ -52,7 +56,9 @@ def import_files(
 
 def list_imports(
     folder: Folder,
-    undo: Annotated[int | None, typer.Option(metavar="NUMBER", help="Undo this import.")] = None,
+    undo: Annotated[
+        int | None, typer.Option(metavar="NUMBER", min=1, max=2**31, help="Undo this import.")
+    ] = None,
 ) -> None:
     """List the imports, or undo one."""
     project = open_project(folder)
@@ -93,6 +99,8 @@ def add_terms(
     label: Annotated[str, typer.Option("--type", help="The type of terms that give none.")] = "",
 ) -> None:
     """Add a term list, whose words are suggested wherever they occur."""
+    from db import terms
+
     project = open_project(folder)
     say(f"Added {terms.add_list(project, Source(path, path.name), label):,} terms.")
 
@@ -100,7 +108,7 @@ def add_terms(
 def export(
     folder: Folder,
     output: Annotated[Path, typer.Option("--output", "-o", help="The file or folder to write.")],
-    format: Annotated[str, typer.Option(help="A format's name.")] = "jsonl",
+    format: Annotated[str, typer.Option(help="A format's name. By default, jsonl.")] = "",
     split: Annotated[list[str] | None, typer.Option(help="train, dev or test.")] = None,
     status: Annotated[
         list[str] | None, typer.Option(help="checked (the default), unsure, conflict or suggested.")
@@ -119,28 +127,38 @@ def export(
     """Export the checked labels."""
     from matsci.formats.writing import WRITERS
 
+    if not format and output.suffix.lower() not in ("", ".jsonl", ".zip"):
+        raise UserError(f"Say which format {output} is to have, with --format.")
+    format = one_of(format or "jsonl", WRITERS, "format")
     project = open_project(folder)
     selection = Selection(
         splits=tuple(cast(Split, one_of(each, SPLITS, "split")) for each in split or ()),
         statuses=tuple(one_of(each, STATUSES, "status") for each in status or ["checked"]),
         curators=tuple(curator or ()),
-        since=since.timestamp() if since else None,
-        until=(until + timedelta(days=1)).timestamp() if until else None,
+        since=_seconds(since),
+        until=_seconds(until, days_later=1),
         include_unlabelled=include_unlabelled,
     )
-    suggested = "suggested" in selection.statuses and models.serving(project)
-    if suggested and pool.stale_count(project, 1):
-        run(project, Score(yields=False))
-    path = str(output.absolute())
-    report = run(
-        project, Export(one_of(format, WRITERS, "format"), path, selection, overwrite, version)
-    )
+    if "suggested" in selection.statuses:
+        from db import models, pool  # Slow to import.
+
+        if models.serving(project) and pool.stale_count(project, 1):
+            run(project, Score(yields=False))
+    report = run(project, Export(format, str(output.absolute()), selection, overwrite, version))
     counts = (
         f"{report.documents:,} documents, {report.spans:,} spans, {report.relations:,} relations"
     )
     say(f"Wrote {counts} to {output}.")
     for what, count in report.notes.items():
         say(counted(count, what))
+
+
+def _seconds(day: datetime | None, days_later: int = 0) -> float | None:
+    """When a day begins. One far in the past or the future stands for no limit."""
+    if day is None:
+        return None
+    day = min(max(day, datetime(1971, 1, 1)), datetime(2999, 1, 1))
+    return (day + timedelta(days=days_later)).timestamp()
 
 
 def _report(report: ImportReport) -> None:

@@ -2,18 +2,19 @@
 
 import time
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, Row, delete, exists, func, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, delete, exists, func, insert, select, update
 
 from db import revisions, schemas, settings, tables
 from db.codec import encode
 from db.project import Project, batches, write_batches
 from db.tables import documents, imports, sentences, suggestions
 from db.triage_tables import marks
+from matsci.documents import Split
 from matsci.errors import UserError
 from matsci.formats.base import counted
 from matsci.schema import Schema
@@ -21,6 +22,7 @@ from matsci.schema_history import Renames
 
 _r = tables.revisions.c
 _s = sentences.c
+_LISTED = 50
 
 
 @dataclass
@@ -51,7 +53,10 @@ class ImportReport:
         lines = [counted(self.files, "files read")]
         lines += [counted(count, what) for what, count in counts.items() if count]
         lines += [f"Types added: {', '.join(self.types_added)}"] if self.types_added else []
-        return lines + [f"Left out: {why}" for why in self.skipped]
+        lines += [f"Left out: {why}" for why in self.skipped[:_LISTED]]
+        if unlisted := self.skipped[_LISTED:]:
+            lines.append(counted(len(unlisted), "more files left out"))
+        return lines
 
 
 @dataclass(frozen=True)
@@ -61,6 +66,19 @@ class Import:
     curator: str
     created_at: float
     report: ImportReport
+
+
+@dataclass(frozen=True)
+class Amendments:
+    """What an import changes in older documents, worked out before it takes the write lock.
+
+    `states` has sentences with their state and gold, as they followed from the revisions up to
+    number `last_revision`. `splits` has documents with the split that they move to.
+    """
+
+    states: Sequence[tuple[int, str, str | None]]
+    splits: Sequence[tuple[int, Split]]
+    last_revision: int
 
 
 def begin(project: Project, name: str, curator: str, schema: int) -> int:
@@ -74,7 +92,7 @@ def finish(
     project: Project,
     import_id: int,
     schema: Schema,
-    relabelled: Collection[int],
+    amendments: Amendments,
     report: ImportReport,
 ) -> None:
     """Make the import visible, with the types that it adds and its labels on older sentences."""
@@ -86,12 +104,13 @@ def finish(
         if _count_labelled(connection, import_id, "retired", older_only=True):
             raise UserError("A sentence was merged or split during the import. Run it again.")
         version = row.schema_id
+        retyped = schemas.history(connection).version != version
         if report.types_added:
-            if schemas.history(connection).version != version:
+            if retyped:
                 raise UserError("The schema was changed during the import. Run it again.")
             version = schemas.append(connection, schema, curator=row.curator)
         connection.execute(update(imports).where(this).values(status="done", schema_id=version))
-        revisions.refresh(connection, relabelled)
+        _amend(connection, amendments, retyped)
         if conflicts := _count_labelled(connection, import_id, "conflict"):
             report.notes["sentences with differing labels, to settle on the Review page"] = (
                 conflicts
@@ -166,6 +185,21 @@ def _add(connection: Connection, name: str, curator: str, schema: int, status: s
     row = {"name": name, "curator": curator, "schema_id": schema, "status": status}
     statement = insert(imports).values(**row, created_at=time.time()).returning(imports.c.id)
     return int(connection.execute(statement).scalar_one())
+
+
+def _amend(connection: Connection, amendments: Amendments, retyped: bool) -> None:
+    for batch in batches(amendments.states):
+        rows = [{"sentence": key, "state": state, "gold": gold} for key, state, gold in batch]
+        connection.execute(update(sentences).where(_s.id == bindparam("sentence")), rows)
+    if moves := [{"document": key, "split": split} for key, split in amendments.splits]:
+        given = update(documents).values(split_drawn=False)
+        connection.execute(given.where(documents.c.id == bindparam("document")), moves)
+        connection.execute(update(sentences).where(_s.document_id == bindparam("document")), moves)
+    stale = {sentence for sentence, _, _ in amendments.states}
+    if not retyped:
+        saved_since = select(_r.sentence_id).where(_r.number > amendments.last_revision)
+        stale.intersection_update(connection.scalars(saved_since))
+    revisions.refresh(connection, stale)
 
 
 def _count_labelled(

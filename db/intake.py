@@ -11,11 +11,11 @@ from sqlalchemy import Connection, Table, func, select
 from db import tables
 from db.bulk_insert import insert_rows
 from db.codec import encode
-from db.imports import ImportReport
+from db.imports import Amendments, ImportReport
+from db.intake_duplicates import Duplicates
 from db.intake_labels import LabelIntake, Share, digest_of
 from db.project import Project, batches, write_batches
-from matsci.documents import Document, Split
-from matsci.formats.spool import Spool
+from matsci.documents import Coverage, Document, Split
 from matsci.revisions import resolve
 
 _d = tables.documents.c
@@ -39,10 +39,10 @@ class Intake:
     def __init__(self, project: Project, import_id: int, report: ImportReport) -> None:
         self._project, self._import, self._report = project, import_id, report
         self.notes: Counter[str] = Counter()
-        self._labels = LabelIntake(project, import_id, report, self.notes)
+        self._labels = LabelIntake(project, import_id, report)
+        self._duplicates = Duplicates(project, import_id, self._labels, report, self.notes)
         self._waiting: list[_Incoming] = []
         self._waiting_sentences = 0
-        self._repeats = Spool()
         self._copies: Counter[str] = Counter()
         with project.read() as connection:
             self._dealt = connection.scalar(select(func.count()).where(_d.split_drawn)) or 0
@@ -53,10 +53,10 @@ class Intake:
         if self._waiting_sentences >= _SENTENCES_PER_BATCH:
             self._flush()
 
-    def close(self) -> set[int]:
-        """Store the rest, and return the sentences that gained labels from a duplicate."""
+    def close(self, coverage: Coverage) -> Amendments:
+        """Store the rest, and return what the last commit must change in older documents."""
         self._flush()
-        return self._labels.add_to_known(self._repeats)
+        return self._duplicates.store(coverage)
 
     def _flush(self) -> None:
         waiting, self._waiting, self._waiting_sentences = self._waiting, [], 0
@@ -65,20 +65,13 @@ class Intake:
             new = []
             for each in waiting:
                 if each.digest in splits:
-                    self._note_repeat(each.document, splits[each.digest])
+                    self._duplicates.add(each.document, splits[each.digest])
                 else:
                     splits[each.digest] = each.document.split
                     new.append(each)
             names = self._unique_names(connection, [each.document.name for each in new])
         if new:
             self._store(new, names)
-
-    def _note_repeat(self, document: Document, split: Split | None) -> None:
-        self._report.duplicates += 1
-        if document.annotations:
-            self._repeats.append(document)
-        if document.split not in (None, split):
-            self.notes["duplicates left in the split that was given first"] += 1
 
     def _store(self, new: Sequence[_Incoming], names: Sequence[str]) -> None:
         papers = list(map(self._document_row, new, names, self._splits(new)))

@@ -1,29 +1,21 @@
-"""Writing one import's labels, on its own sentences and on those of duplicate documents."""
+"""Writing one import's labels, sentence by sentence."""
 
 import hashlib
 import time
-from bisect import bisect_left, bisect_right
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 
-from sqlalchemy import select
-
-from db import recuts, revisions, sentences, tables
+from db import revisions, tables
 from db.bulk_insert import insert_rows
 from db.codec import encode_labels
 from db.imports import ImportReport
 from db.project import Project, write_batches
-from db.sentences import StoredSentence
 from matsci.annotations import Labels, Range
 from matsci.documents import Annotation, Document
-from matsci.formats.spool import in_lots
 from matsci.gold import clip, distribute
 from matsci.revisions import Revision
-from matsci.text.sentences import keep_spans_whole
-
-_d = tables.documents.c
 
 
 @dataclass(slots=True)
@@ -39,10 +31,8 @@ def digest_of(document: Document) -> str:
 
 
 class LabelIntake:
-    def __init__(
-        self, project: Project, import_id: int, report: ImportReport, notes: Counter[str]
-    ) -> None:
-        self._project, self._import, self._report, self._notes = project, import_id, report, notes
+    def __init__(self, project: Project, import_id: int, report: ImportReport) -> None:
+        self._project, self._import, self._report = project, import_id, report
         self._now = time.time()
         self._ids = (f"import-{import_id}-{number}" for number in count())
 
@@ -85,59 +75,6 @@ class LabelIntake:
             insert_rows(connection, tables.suggestions, batch)
         self._report.suggested += len(offered)
 
-    def add_to_known(self, duplicates: Sequence[Document]) -> set[int]:
-        """Add what is new in the labels of documents already stored, and return those sentences."""
-        # Joining sentences carries only visible labels along, so every join comes first.
-        for lot in in_lots(duplicates):
-            for document, stored in self._with_stored_sentences(lot):
-                self._make_room(document, stored)
-        relabelled: set[int] = set()
-        for lot in in_lots(duplicates):
-            relabelled.update(self._add_news(self._with_stored_sentences(lot)))
-        return relabelled
-
-    def _with_stored_sentences(
-        self, documents: Sequence[Document]
-    ) -> list[tuple[Document, list[StoredSentence]]]:
-        digests = list(map(digest_of, documents))
-        with self._project.read() as connection:
-            found = connection.execute(select(_d.digest, _d.id).where(_d.digest.in_(digests)))
-            ids = dict(found.all())
-            stored = sentences.by_document(connection, ids.values())
-        return [(each, stored[ids[key]]) for each, key in zip(documents, digests, strict=True)]
-
-    def _make_room(self, document: Document, stored: Sequence[StoredSentence]) -> None:
-        """Join stored sentences whose boundary would cut one of the new spans."""
-        spans = [span for each in document.annotations for span in each.labels.spans]
-        bounds = [row.bounds for row in stored]
-        if keep_spans_whole(bounds, spans) == bounds:
-            return
-        with self._project.write() as connection:
-            same_document = tables.sentences.c.document_id == stored[0].document_id
-            stored = sentences.matching(connection, same_document)
-            starts = [row.start for row in stored]
-            for start, end in keep_spans_whole([row.bounds for row in stored], spans):
-                old = stored[bisect_left(starts, start) : bisect_left(starts, end)]
-                if [row.bounds for row in old] != [(start, end)]:
-                    recuts.replace_sentences(connection, old, [(start, end)])
-                    self._notes["sentences joined or stretched, so as not to cut a span"] += 1
-
-    def _add_news(self, known: Sequence[tuple[Document, list[StoredSentence]]]) -> list[int]:
-        with self._project.read() as connection:
-            history = revisions.histories(connection, {r.id for _, rows in known for r in rows})
-        news = []
-        for document, rows in known:
-            shares = self.shares(document, [row.bounds for row in rows])
-            for row, share in zip(rows, shares, strict=True):
-                before = history[row.id]
-                share.opinions = [new for new in share.opinions if _is_news(new, before)]
-                if share.opinions and all(old.import_id != self._import for old in before):
-                    self._report.labelled += 1
-                before += share.opinions
-                news.append((row.id, share))
-        self.store(news)
-        return [sentence for sentence, share in news if share.opinions]
-
 
 def _checked_shares(
     annotation: Annotation, bounds: Sequence[Range]
@@ -155,19 +92,3 @@ def _checked_shares(
             if set(labels.spans) <= {each for link in links for each in (link.head, link.tail)}:
                 continue
         yield index, labels, unknown
-
-
-def _is_news(new: Revision, history: Iterable[Revision]) -> bool:
-    """Whether an imported revision brings anything that none of the older ones has."""
-    spans, links = set(new.labels.spans), new.labels.relations
-    for old in history:
-        known = old.labels.relations
-        if (
-            new.curator in ("", old.curator)
-            and old.status == "done"
-            and old.unknown in ((), new.unknown)
-            and spans == set(old.labels.spans)
-            and (links is None or (known is not None and set(links) == set(known)))
-        ):
-            return False
-    return True

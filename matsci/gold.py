@@ -52,10 +52,10 @@ def combine(checked: Sequence[tuple[Range, Labels]]) -> Labels:
                 relations.append(link)
             elif (head := current(link.head)) and (tail := current(link.tail)):
                 own[replace(link, head=head, tail=tail)] += 1
-        if own:
-            relations.extend((own - across).elements())
-            for link, count in own.items():
-                across[link] = max(across[link], count)
+        # Subtracting one Counter from another would visit all of `across` for each sentence.
+        for link, count in own.items():
+            relations += [link] * (count - across[link])
+            across[link] = max(across[link], count)
     return Labels(spans, tuple(relations))
 
 

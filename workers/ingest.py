@@ -32,13 +32,13 @@ def run(project: Project, request: Ingest, progress: Progress) -> ImportReport:
         with collector_slowed():
             intake = Intake(project, import_id, report)
             schema = _take_files(project, request, history.schema, intake, report, progress)
-            relabelled = intake.close()
+            amendments = intake.close(schema.coverage)
         added = history.schema.missing(schema.coverage)
         report.types_added = sorted(added.spans) + sorted(added.relations)
         report.notes = +intake.notes
         progress(1.0, "Finishing")
         if report.documents or report.labelled or report.suggested or report.types_added:
-            imports.finish(project, import_id, schema, relabelled, report)
+            imports.finish(project, import_id, schema, amendments, report)
     finally:
         imports.discard(project, import_id)
     return report

@@ -22,7 +22,12 @@ if TYPE_CHECKING:
 Notes = Counter[str]
 """What was left out or repaired, counted under a phrase such as "rows with no token skipped"."""
 
+CHECKSUMS = ".matsci-export"
+"""Lists an exported folder's files, so that replacing the folder never deletes anyone's work."""
+
 BLOCK = 1 << 18
+_GARBLED = re.compile("(?:[ÂÃÎ][\xa0-\xbf]|â€).{0,20}")
+_MIXED = "and goes on in another encoding. Save all of it as UTF-8."
 _PLURAL = re.compile(r"(?<=[a-z]{2}[^\Wisu])s\b(?!')")
 
 
@@ -51,7 +56,8 @@ class Source:
     @cached_property
     def text(self) -> str:
         """The file's text, with its line ends as they are and no byte-order mark."""
-        return _decoded(self.data).unicode_markup or ""
+        found = _decoded(self.data)
+        return self._in_one_encoding(found.unicode_markup or "", found.original_encoding)
 
     @cached_property
     def start(self) -> bytes:
@@ -81,12 +87,20 @@ class Source:
                 try:
                     block = stream.read(BLOCK).removeprefix("\ufeff")
                     while block:
-                        yield block
+                        yield self._in_one_encoding(block, encoding)
                         self.watch(file.tell() / size)
                         block = stream.read(BLOCK)
                 except UnicodeDecodeError:
-                    cause = f"it starts as {encoding} text, and goes on in another encoding."
-                    raise self.error(f"{cause} Save all of it as UTF-8.") from None
+                    raise self.error(f"it starts as {encoding}, {_MIXED}") from None
+
+    def _in_one_encoding(self, text: str, encoding: str | None) -> str:
+        """One stray byte must not turn every °C of a UTF-8 file into Â°C."""
+        if text.isascii() or str(encoding).startswith("utf"):
+            return text
+        if garbled := _GARBLED.search(text):
+            raise self.error(f'it is UTF-8 in part (shown as "{garbled[0]}"), {_MIXED}')
+        self.notes[f"files that could not be UTF-8, read as {encoding}"] = 1
+        return text
 
     @property
     def lines(self) -> Iterator[str]:
@@ -153,7 +167,9 @@ def count(notes: Notes, phrase: str, number: int = 1) -> None:
 
 def counted(number: int, phrase: str) -> str:
     """A note in words: "3 rows skipped", or "1 row skipped"."""
-    return f"{number:,} {_PLURAL.sub('', phrase, count=1) if number == 1 else phrase}"
+    if number == 1:
+        phrase = _PLURAL.sub("", phrase, count=1).replace(" their ", " its ")
+    return f"{number:,} {phrase}"
 
 
 def _decoded(data: bytes) -> "UnicodeDammit":

@@ -35,13 +35,13 @@ class _Relation(msgspec.Struct):
 
 
 def recognises(source: Source) -> bool:
-    return js.has_record(source, _fits)
+    return js.has_hint(source, _fits)
 
 
 def read(source: Source) -> Iterator[Document]:
     # An export has all.jsonl, or else one file for each annotator.
     exported = ".zip/" in source.name or '"Comments"' in source.head
-    several = exported and len(list(source.path.parent.glob("*.jsonl"))) > 1
+    several = exported and any(each != source.path for each in source.path.parent.glob("*.jsonl"))
     shared = source.path.stem in ("all", "unknown", "train", "dev", "test")
     annotator = source.path.stem if several and not shared else ""
 

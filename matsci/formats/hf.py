@@ -30,7 +30,7 @@ _INFO = "dataset_info.json"
 
 
 def recognises(source: Source) -> bool:
-    return js.has_record(source, lambda record: all(_keys(record)))
+    return js.has_hint(source, lambda record: all(_keys(record)))
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -73,7 +73,7 @@ def _keys(record: Record) -> tuple[str, str]:
 def _rows(source: Source, names: list[str]) -> Iterator[tuple[str, Split | None, TaggedSentence]]:
     known: dict[str | int | None, str] = {}
     for line, record in records(source):
-        with js.faults_at(source, line):
+        try:
             token_key, tag_key = _keys(record)
             if not token_key or not tag_key:
                 raise UserError('this record needs a list of "tokens" and a list of "ner_tags".')
@@ -89,6 +89,8 @@ def _rows(source: Source, names: list[str]) -> Iterator[tuple[str, Split | None,
             # Ids often repeat, so only "document" may join rows.
             name = str(record.get("document") or js.name_of(source, None, line))
             split = js.split_of(record.get("split"))
+        except js.FAULTS as error:
+            raise js.fault_at(source, line, error) from None
         text = record.get("text")
         tokens = _aligned(text, words) if isinstance(text, str) else None
         if words:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby, islice
@@ -15,10 +15,11 @@ from matsci.annotations import Labels
 from matsci.documents import Document, Split
 from matsci.errors import UserError
 from matsci.formats.base import Source
-from matsci.formats.json_stream import GAP, Record, records
+from matsci.formats.json_stream import GAP, Record, records, shaped_records
 from matsci.records import check_offsets
 
 T = TypeVar("T")
+FAULTS = (UserError, msgspec.ValidationError)
 
 _STARTS = re.compile(r'(\[\s*)?\{\s*["}\']|\[\s*\]\s*$')
 _SPLITS: dict[str, Split] = {
@@ -38,6 +39,18 @@ def has_record(source: Source, fits: Callable[[Record], bool]) -> bool:
     return is_json(source) and any(map(fits, _first_records(source)))
 
 
+def has_hint(source: Source, fits: Callable[[Record], bool]) -> bool:
+    """As `has_record`, for keys that may also be the metadata of a file with native spans."""
+    return has_record(source, fits) and not has_record(source, _has_native_spans)
+
+
+def _has_native_spans(record: Record) -> bool:
+    match record:
+        case {"text": str(), "spans": [{"start": _, "end": _, "label": _} as span, *_]}:
+            return "token_start" not in span
+    return False
+
+
 @lru_cache(maxsize=1)
 def _first_records(source: Source) -> list[Record]:
     """Cached, since every JSON format asks. A fault in the file is left for its reader to name."""
@@ -52,33 +65,42 @@ def _first_records(source: Source) -> list[Record]:
 
 def read_each(source: Source, read: Callable[[Record, int], Document]) -> Iterator[Document]:
     """The document that `read` makes of each record."""
-    for line, record in records(source):
-        with faults_at(source, line):
+    return _documents(source, records(source), read)
+
+
+def read_shaped(
+    source: Source,
+    shape: type[T],
+    adapt: Callable[[Record], Record],
+    read: Callable[[T, int], Document],
+) -> Iterator[Document]:
+    """As `read_each`, for records of one shape. `adapt` brings others into that shape."""
+    if found := shaped_records(source, shape):
+        return _documents(source, found, read)
+    return read_each(source, lambda record, line: read(convert(adapt(record), shape), line))
+
+
+def _documents(
+    source: Source, found: Iterable[tuple[int, T]], read: Callable[[T, int], Document]
+) -> Iterator[Document]:
+    for line, record in found:
+        try:
             document = read(record, line)
             for annotation in document.annotations:
                 # In a document, both ends of a relation are among the spans.
                 check_offsets(Labels(annotation.labels.spans), len(document.text))
+        except FAULTS as error:
+            raise fault_at(source, line, error) from None
         yield document
 
 
-@contextmanager
-def faults_at(source: Source, line: int) -> Iterator[None]:
-    """Give any fault in a record its file and line."""
-    try:
-        yield
-    except msgspec.ValidationError as error:
-        cause = (
-            str(error)
-            .replace("`", '"')
-            .replace("$.", "")
-            .replace("$[", "[")
-            .replace(" - at", " at")
-        )
-        raise source.error(f"{cause[0].lower()}{cause[1:]}. Correct it.", line) from None
-    except UserError as error:
-        if str(error).startswith(f"{source.name} line "):
-            raise
-        raise source.error(str(error), line) from None
+def fault_at(source: Source, line: int, error: Exception) -> UserError:
+    """One of the `FAULTS` of a record, with its file and line."""
+    cause = str(error)
+    if isinstance(error, UserError):
+        return error if cause.startswith(f"{source.name} line ") else source.error(cause, line)
+    cause = cause.replace("`", '"').replace("$.", "").replace("$[", "[").replace(" - at", " at")
+    return source.error(f"{cause[0].lower()}{cause[1:]}. Correct it.", line)
 
 
 def merge_annotators(documents: Iterable[Document]) -> Iterator[Document]:

@@ -5,14 +5,15 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
 from matsci.errors import UserError
 from matsci.formats.base import BLOCK, Source
-from matsci.limits import MAX_RECORD_CHARS
+from matsci.limits import MAX_RECORD_CHARS, MB
 
+T = TypeVar("T")
 Record = dict[str, Any]
 
 GAP = re.compile(r"(?:[\s,\ufeff]+|(?://|#|```).*)*+")
@@ -20,6 +21,7 @@ GAP = re.compile(r"(?:[\s,\ufeff]+|(?://|#|```).*)*+")
 # An escaped backslash, a surrogate pair, or else (captured) what no database can store.
 _ESCAPES = re.compile(r"(?i)\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..|\\u0000)")
 _SUSPECT = re.compile(r"\\u(?:[dD][89a-fA-F]|0000)")
+_DECODED_AT_ONCE = 40 * MB
 # pandas writes NaN for an empty cell.
 _DECODER = json.JSONDecoder(parse_constant=lambda constant: None, strict=False)
 
@@ -39,6 +41,22 @@ def records(source: Source) -> Iterator[tuple[int, Record]]:
         yield window.line, record
     if in_list:
         raise source.error("the list of records never ends. Is the file cut short?", window.line)
+
+
+def shaped_records(source: Source, shape: type[T]) -> list[tuple[int, T]]:
+    """The records of a list of moderate size, in half the time, if each is strictly this shape."""
+    if source.path.stat().st_size > _DECODED_AT_ONCE or b"\\u0000" in source.data:
+        return []
+    data, decode = source.data, msgspec.json.Decoder(shape).decode
+    found, line, start, end = [], 1, 0, 0
+    try:
+        for written in msgspec.json.decode(data, type=list[msgspec.Raw]):
+            previous, start = start, data.index(b"{", end)
+            line, end = line + data.count(b"\n", previous, start), start + len(written)
+            found.append((line, decode(written)))
+    except (msgspec.DecodeError, ValueError, RecursionError):
+        return []
+    return found
 
 
 class _Window:

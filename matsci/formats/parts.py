@@ -143,7 +143,7 @@ def _pieces(
     count(notes, "further annotators' labels left out", max(len(checked) - 1, 0))
     if suggested and (not holds.suggestions or (checked and not checked[0].unknown)):
         count(
-            notes, "suggested spans left out, as they would pass for checked", len(suggested.spans)
+            notes, "suggested spans left out, so as not to pass for checked", len(suggested.spans)
         )
         suggested = None
     if checked and not checked[0].unknown:
@@ -159,7 +159,7 @@ def _pieces(
     elif holds.unlabelled:
         yield document, "unlabelled", Labels()
     else:
-        notes["unlabelled documents left out: the format cannot mark them"] += 1
+        notes["unlabelled documents left out: the format has no way to say so"] += 1
 
 
 def _between(text: str, ranges: Iterable[Range]) -> list[Range]:
@@ -191,8 +191,8 @@ def _cut(
             links[head[0]].append(replace(link, head=head[1], tail=tail[1]))
     lost_spans = len(labels.spans) - sum(map(len, spans))
     lost_links = len(labels.relations or ()) - sum(map(len, links))
-    count(notes, f"spans left out: they lie outside the {status} runs", lost_spans)
-    count(notes, f"relations left out: they leave their {status} run", lost_links)
+    count(notes, f"spans left out, for lying outside the {status} runs", lost_spans)
+    count(notes, f"relations left out, for reaching beyond a {status} run", lost_links)
     sentence_ends = [end for _, end in document.sentences]
     for run, (start, end) in enumerate(runs):
         touched = document.sentences[

@@ -45,7 +45,7 @@ class _Task(msgspec.Struct):
 
 
 def recognises(source: Source) -> bool:
-    return js.has_record(source, _fits)
+    return js.has_record(source, _fits) or js.has_hint(source, _has_tokens)
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -76,15 +76,15 @@ def write(documents: Iterable[Document], schema: Schema, path: Path, report: Wri
 
 
 def _fits(record: Record) -> bool:
-    tokens, relations = record.get("tokens"), record.get("relations")
-    link = relations[0] if isinstance(relations, list) and relations else None
-    if isinstance(link, dict):
-        return "head_span" in link
-    return (
-        "_input_hash" in record
-        or record.get("answer") in ("accept", "reject", "ignore")
-        or (isinstance(tokens, list) and bool(tokens) and isinstance(tokens[0], dict))
-    )
+    match record:
+        case {"relations": [dict() as link, *_]}:
+            return "head_span" in link
+    return "_input_hash" in record or record.get("answer") in ("accept", "reject", "ignore")
+
+
+def _has_tokens(record: Record) -> bool:
+    tokens = record.get("tokens")
+    return isinstance(tokens, list) and bool(tokens) and isinstance(tokens[0], dict)
 
 
 def _labels(source: Source, text: str, task: _Task, line: int) -> Labels:

@@ -17,6 +17,7 @@ from matsci.formats import (
     labelstudio,
     papers,
     prodigy,
+    spreadsheets,
     text,
     webanno,
 )
@@ -160,6 +161,8 @@ def _reader(source: Source, format: str | None, named: bool) -> Reader | str:
         return "it is empty"
     if format and named:
         return READERS[format]
+    if not source.columns and spreadsheets.is_exported(source.head):
+        return "tables of spans and relations are written but not read. Export jsonl instead"
     reader = next((reader for reader in READERS.values() if reader.recognises(source)), None)
     if reader is None:
         unknown = "it is not in a format that is read: text, labels, a paper or a table"

@@ -1,6 +1,7 @@
 """Tables of spans and of relations, as CSV files that a spreadsheet opens. Written only."""
 
 import csv
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -28,7 +29,7 @@ def write(documents: Iterable[Document], schema: Schema, path: Path, report: Wri
         for document in documents:
             report.documents += bool(document.annotations)
             if not document.annotations:
-                report.notes["unlabelled documents left out: they have no rows"] += 1
+                report.notes["unlabelled documents left out, for lack of rows"] += 1
             for annotation in document.annotations:
                 status = "suggested" if annotation.suggested else "checked"
                 doi = document.meta.get("doi")
@@ -49,6 +50,11 @@ def write(documents: Iterable[Document], schema: Schema, path: Path, report: Wri
                     ends = (*_span(document, link.head), *_span(document, link.tail))
                     add_relation(*about, link.label, *ends, *_details(document, link, link.head))
                     report.relations += 1
+
+
+def is_exported(head: str) -> bool:
+    """Whether a text starts as these tables do, also once a spreadsheet has saved it."""
+    return re.split(r"\W+", head.lstrip('"'), maxsplit=len(_SOURCE))[:-1] == list(_SOURCE)
 
 
 def as_text(cell: object) -> object:

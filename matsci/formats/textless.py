@@ -56,7 +56,7 @@ def _line(document: Document, report: WriteReport) -> dict[str, Any]:
     del line["text"]
     for labelling in (line, *line.get("other_labels", ())):
         for label in (*labelling.get("spans", ()), *labelling.get("relations", ())):
-            count(report.notes, "notes left out, as they may quote the text", bool(label.note))
+            count(report.notes, "notes left out, in case the text is quoted", bool(label.note))
             label.note = ""
     return {"id": document.name, _DIGEST: _digest(document.text), **line}
 

@@ -10,6 +10,8 @@ from tempfile import TemporaryDirectory
 from matsci import limits
 from matsci.errors import UserError
 from matsci.formats.archives import Allowance, is_archive, unpack
+from matsci.formats.base import CHECKSUMS
+from matsci.formats.brat.conf import DETAILS
 
 _STRAYS = {
     "a hidden or system file": r"\..*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|~\$.*|.*~",
@@ -74,7 +76,8 @@ def _list(path: Path, name: str, named: bool, seen: set[object], depth: int) -> 
             if named and not children:
                 yield Found(path, name, named, error="this folder is empty.")
             for child in children:
-                yield from _list(child, f"{name}/{child.name}", False, seen, depth + 1)
+                if child.name not in (DETAILS, CHECKSUMS):
+                    yield from _list(child, f"{name}/{child.name}", False, seen, depth + 1)
     except FileNotFoundError:
         cause = "there is no such file or folder. Check the path."
         yield Found(path, str(path) if named else name, named, error=cause)

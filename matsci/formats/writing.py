@@ -26,7 +26,7 @@ from matsci.formats import (
     textless,
     webanno,
 )
-from matsci.formats.base import Writer, WriteReport
+from matsci.formats.base import CHECKSUMS, Writer, WriteReport
 from matsci.schema import Schema
 from matsci.values import writers as results
 
@@ -49,9 +49,7 @@ WRITERS: dict[str, Writer] = {
     )
 }
 
-_CHECKSUMS = ".matsci-export"
-"""Lists an exported folder's files, so that replacing the folder never deletes anyone's work."""
-_LITTER = (".DS_Store", "Thumbs.db", "desktop.ini", _CHECKSUMS)
+_LITTER = (".DS_Store", "Thumbs.db", "desktop.ini", CHECKSUMS)
 
 
 def write(
@@ -84,7 +82,7 @@ def write(
                 writer.write(documents, schema, stage / target.name, report)
             if is_folder:
                 checksums = dict(_checksums(stage / target.name))
-                (stage / target.name / _CHECKSUMS).write_bytes(msgspec.json.encode(checksums))
+                (stage / target.name / CHECKSUMS).write_bytes(msgspec.json.encode(checksums))
             for final in targets:
                 _check_free(final, is_folder, overwrite)  # Writing took time.
                 _publish(stage / final.name, final, Path(name, "old"))
@@ -113,7 +111,7 @@ def _check_free(path: Path, is_folder: bool, overwrite: bool) -> None:
 
 def _foreign_file(folder: Path) -> str | None:
     try:
-        exported = msgspec.json.decode((folder / _CHECKSUMS).read_bytes(), type=dict[str, int])
+        exported = msgspec.json.decode((folder / CHECKSUMS).read_bytes(), type=dict[str, int])
     except (FileNotFoundError, msgspec.DecodeError):
         exported = {}
     for name, path in _files(folder):

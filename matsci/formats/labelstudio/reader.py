@@ -16,7 +16,7 @@ from matsci.formats.labelstudio.config import declared, is_config
 from matsci.formats.offsets import Quote, locate
 
 
-class _Value(msgspec.Struct):
+class _Value(msgspec.Struct, gc=False):
     """In a result that is no text span, `start` may be an XPath and `text` a list."""
 
     start: Any = None
@@ -25,7 +25,7 @@ class _Value(msgspec.Struct):
     labels: list[str] | None = None
 
 
-class _Result(msgspec.Struct):
+class _Result(msgspec.Struct, gc=False):
     type: str = "labels"
     id: str | int | None = None
     value: _Value | None = None
@@ -37,17 +37,18 @@ class _Result(msgspec.Struct):
     labels: list[str] | None = None
 
 
-class _Annotation(msgspec.Struct):
+class _Annotation(msgspec.Struct, gc=False):
     result: list[_Result] | None = None
     completed_by: int | str | dict[str, Any] | None = None
     was_cancelled: bool | None = None
     skipped: bool | None = None
 
 
-class _Task(msgspec.Struct):
+class _Task(msgspec.Struct, gc=False):
     """An export may list its predictions by id alone. Old exports say "completions"."""
 
     data: dict[str, Any]
+    id: Any = None
     annotations: list[_Annotation] | None = None
     completions: list[_Annotation] | None = None
     predictions: list[_Annotation | int] | None = None
@@ -60,7 +61,11 @@ _MINIMAL_KEYS = ("id", "annotator", "annotation_id", "created_at", "updated_at",
 
 
 def recognises(source: Source) -> bool:
-    return is_config(source) or js.has_record(source, _fits)
+    return (
+        is_config(source)
+        or js.has_record(source, _fits)
+        or js.has_hint(source, lambda record: "annotation_id" in record)
+    )
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -69,31 +74,28 @@ def read(source: Source) -> Iterator[Document]:
     schema = declared(source)
     has_relations = bool(schema and schema.relations) or any(map(_RELATION.search, source.blocks()))
 
-    def document(record: Record, line: int) -> Document:
-        full = isinstance(record.get("data"), dict)
-        task = js.convert(record if full else _from_minimal(record), _Task)
-        key, text = js.text_of(source, task.data, *_text_keys(task.data))
-        linked = has_relations and task.data.get("relations_checked") is not False
+    def document(task: _Task, line: int) -> Document:
+        data = task.data
+        key, text = js.text_of(source, data, *_text_keys(data))
+        linked = has_relations and data.get("relations_checked") is not False
         annotations = []
         for item, suggested in _submitted(source, task):
             if labels := _labels(source, text, item.result or [], linked, line):
                 annotations.append(Annotation(labels, _annotator(item), suggested=suggested))
         return Document(
-            js.name_of(
-                source, task.data.get("name") or task.data.get("id"), line, record.get("id")
-            ),
+            js.name_of(source, data.get("name") or data.get("id"), line, task.id),
             text,
             tuple(annotations),
-            js.meta_of(task.data, (key, *_OWN_KEYS)),
-            js.split_of(task.data.get("split")),
+            js.meta_of(data, (key, *_OWN_KEYS)),
+            js.split_of(data.get("split")),
         )
 
-    return js.merge_annotators(js.read_each(source, document))
+    return js.merge_annotators(js.read_shaped(source, _Task, _as_task, document))
 
 
 def _fits(record: Record) -> bool:
     full = isinstance(record.get("data"), dict) and "text" not in record
-    return full or "annotation_id" in record or any(map(_is_span_list, record.values()))
+    return full or any(map(_is_span_list, record.values()))
 
 
 def _is_span_list(value: object) -> bool:
@@ -101,12 +103,15 @@ def _is_span_list(value: object) -> bool:
     return isinstance(first, dict) and {"start", "end", "labels"} <= first.keys()
 
 
-def _from_minimal(record: Record) -> Record:
+def _as_task(record: Record) -> Record:
     """JSON_MIN has one flat record for each annotation, and no relations."""
+    if isinstance(record.get("data"), dict):
+        return record
     controls = [key for key, value in record.items() if _is_span_list(value)]
     result = [{"value": value} for key in controls for value in record[key]]
     annotation = {"result": result, "completed_by": record.get("annotator")}
     return {
+        "id": record.get("id"),
         "data": {key: record[key] for key in record if key not in (*controls, *_MINIMAL_KEYS)},
         "annotations": [annotation] if result else [],
     }
@@ -114,8 +119,10 @@ def _from_minimal(record: Record) -> Record:
 
 def _text_keys(data: Record) -> list[str]:
     """A project names its own field. Short of "text", it is the one with the longest string."""
+    if "text" in data:
+        return ["text"]
     strings = [key for key in data if isinstance(data[key], str) and key not in _OWN_KEYS]
-    return ["text"] if "text" in data else ["text", *sorted(strings, key=lambda k: -len(data[k]))]
+    return ["text", *sorted(strings, key=lambda key: -len(data[key]))]
 
 
 def _submitted(source: Source, task: _Task) -> Iterator[tuple[_Annotation, bool]]:

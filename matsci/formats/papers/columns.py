@@ -21,6 +21,7 @@ _NAMES = {
     "licence": "licence license rights",
     "id": "id",
 }
+FIELDS = tuple(_NAMES)
 _ALL_NAMES = frozenset(" ".join(_NAMES.values()).split())
 # The first is in no file, so it reads a table of one column with its commas as text.
 _DELIMITERS = "\x1f\t;,|"

@@ -66,7 +66,7 @@ class Walk:
     def _runs_of(self, element: Element, style: Style) -> Iterator[Run]:
         role = self._role_of(element)
         if role == "table":
-            self._paper.source.notes["tables left out (their captions are kept)"] += 1
+            self._paper.source.notes["tables left out, but for their caption"] += 1
         elif role == "references":
             self._paper.note_references()
         elif role == "math":

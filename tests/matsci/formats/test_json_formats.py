@@ -155,3 +155,27 @@ def test_spans_as_scripts_list_them_are_read(tmp_path, labels):
 def test_labels_in_an_unknown_shape_are_not_passed_over_in_silence(tmp_path):
     (file,) = read_paths([save(tmp_path / "a.jsonl", [{"text": "ZnO", "ner": {"ZnO": "Mat"}}])])
     assert list(file.notes) == ['documents whose "ner" is kept as metadata, not as labels']
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        {"labels": []},
+        {"annotation_id": 3},
+        {"tokens": [{"text": "Urea"}]},
+        {"tokens": ["Urea"], "tags": ["amide"]},
+    ],
+)
+def test_metadata_does_not_make_native_records_another_tools(tmp_path, extra):
+    spans = [{"id": "s0", "start": 0, "end": 4, "label": "Material"}]
+    records = [{"id": "a", "text": "Urea", **extra}, {"id": "b", "text": "TiO2", "spans": spans}]
+    (file,) = read_paths([save(tmp_path / "a.jsonl", records)])
+    assert (file.format, spans_of(file.documents)) == ("jsonl", [("TiO2", "Material")])
+
+
+@pytest.mark.parametrize("start", [1, "1"])
+def test_a_fault_in_an_indented_list_of_tasks_has_its_line(tmp_path, start):
+    span = {"value": {"start": start, "end": 3, "text": "Urea", "labels": ["Material"]}}
+    bad = {"data": {"text": "Urea"}, "annotations": [{"result": [span]}]}
+    path = save(tmp_path / "a.json", json.dumps([{"data": {"text": "{a}"}}, bad], indent=1))
+    assert refusal(path).startswith("a.json line 7: a span covers")

@@ -9,6 +9,8 @@ import pytest
 from matsci import limits
 from matsci.formats import spool
 from matsci.formats.reading import read_paths
+from matsci.formats.writing import write
+from matsci.schema import Schema
 from tests.labelled import labelled, read, refusal, save, spans_of
 
 
@@ -127,3 +129,13 @@ def test_a_spool_on_disk_gives_back_what_it_took(monkeypatch):
     assert (len(held), held[-1], held[1:3]) == (5, documents[4], documents[1:3])
     held.append(documents[0])
     assert list(held) == [*documents, documents[0]]
+
+
+def test_utf8_with_a_stray_byte_is_refused_and_not_garbled(tmp_path):
+    mixed = "Dried at 80 °C.\n".encode() + "Milled to 5 µm.\n".encode("windows-1252")
+    assert "Â°C" in refusal(save(tmp_path / "a.txt", mixed))
+
+
+def test_exported_tables_of_spans_are_not_taken_for_abstracts(tmp_path):
+    write("csv", [labelled("a", "Urea melts.", {"Urea": "Material"})], Schema(), tmp_path / "out")
+    assert ["not read" in file.skipped for file in read_paths([tmp_path / "out"])] == [True, True]

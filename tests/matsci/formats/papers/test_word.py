@@ -40,7 +40,7 @@ def test_a_manuscript_keeps_its_sections_scripts_and_captions(tmp_path):
         ("body", "Results / Cycling", "Li2O lasted 10³ cycles at pH 7 [12]."),
         ("caption", "Captions", "Figure 1. Capacity."),
     ]
-    assert file.notes["tables left out (their captions are kept)"] == 1
+    assert file.notes["tables left out, but for their caption"] == 1
 
 
 def run(text, look=""):
