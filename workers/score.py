@@ -9,6 +9,7 @@ from workers.runner import Progress
 from workers.serving import Serving
 
 _HEAD = 160
+_SLOW_CHUNK = 8
 
 
 def run(project: Project, request: Score, progress: Progress) -> int:
@@ -19,7 +20,9 @@ def run(project: Project, request: Score, progress: Progress) -> int:
     background = Background(labelled, texts.training_texts(project, Ranker.SAMPLE))
     ranker = Ranker(settings.load(project).strategy, background, seed=serving.record.id)
     total, done = pool.stale_count(project), 0
-    chunk = pool.stale_head(project, _HEAD) or pool.stalest(project, Ranker.CHUNK)
+    # A linker that encodes each pair takes seconds a sentence, and must still give way soon.
+    size = _SLOW_CHUNK if serving.model.network.linker.own_encoder else Ranker.CHUNK
+    chunk = pool.stale_head(project, min(_HEAD, size)) or pool.stalest(project, size)
     while chunk:
         progress(min(done / max(total, 1), 1.0), f"Ranking sentences, {done:,} of {total:,}")
         scored = [
@@ -31,5 +34,5 @@ def run(project: Project, request: Score, progress: Progress) -> int:
         others_wait = request.yields and "quick" in jobs.lanes_with_work(project)
         if others_wait or pool.current_ranking(project) != ranking:
             break
-        chunk = pool.stalest(project, Ranker.CHUNK)
+        chunk = pool.stalest(project, size)
     return done
