@@ -14,7 +14,7 @@ run: install
 	$(BIN)/matsci demo
 
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: install
 	$(BIN)/ruff check .
