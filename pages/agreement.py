@@ -6,6 +6,7 @@ import streamlit as st
 
 from db import corpus, settings
 from matsci.agreement import Agreement, Figures
+from matsci.formats.base import counted
 from pages import findings, visit
 from pages.messages import aside, notice
 
@@ -28,7 +29,7 @@ def render() -> None:
     pairs = found.agreement if len(found.agreement) > 2 else found.agreement[1:]
     _pairs(pairs)
     if conflicts := corpus.progress(visit.project()).conflicts:
-        visit.link("review", f"Settle the conflicts: {conflicts:,} are left")
+        visit.link("review", f"Settle {counted(conflicts, 'conflicts')}")
     by_title = {each.title: each for each in pairs}
     chosen = by_title[st.selectbox("By type, for", by_title)]
     left, right = st.columns(2, gap="large")

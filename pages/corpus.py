@@ -7,12 +7,18 @@ import streamlit as st
 from db import corpus, off_topic
 from db.corpus import DocumentSummary
 from db.search import STATES
+from matsci.formats.base import counted
 from pages import visit
 from pages.highlights import show_spans
 from pages.messages import aside, heading
 
 _DOCUMENTS = 50
 _SENTENCES = 25
+_PURPOSES = {
+    "train": "Models learn from these.",
+    "dev": "Models never learn from these. They decide which model serves.",
+    "test": "These are kept apart, for the scores that you report.",
+}
 
 
 def render() -> None:
@@ -23,8 +29,10 @@ def render() -> None:
         visit.link("import", "Import some")
         return
     for place, (split, counts) in zip(st.columns(3), splits.items(), strict=True):
-        title = f"{split.capitalize()}: sentences checked, in {counts.documents:,} documents"
-        place.metric(title, f"{counts.labelled:,} of {counts.sentences:,}", border=True)
+        documents = counted(counts.documents, "documents")
+        title = f"{split.capitalize()}: sentences checked in {documents}"
+        figure = f"{counts.labelled:,} of {counts.sentences:,}"
+        place.metric(title, figure, help=_PURPOSES[split], border=True)
     kept_out = off_topic.count(visit.project())
     if kept_out.by_curators or kept_out.by_classifier:
         aside(kept_out.line())
@@ -62,15 +70,18 @@ def _choose_document() -> DocumentSummary | None:
         column_config={"Checked": st.column_config.ProgressColumn(format="percent", max_value=1)},
         on_select="rerun",
         selection_mode="single-row",
+        height=265 if len(found) > 7 else "auto",  # The ticked document must start on the screen.
         key=f"documents:{words}:{number}",
     )
     return next((found[row] for row in table["selection"]["rows"] if row < len(found)), None)
 
 
 def _show_document(paper: DocumentSummary) -> None:
-    heading(paper.title or paper.name)
-    aside(" · ".join(filter(None, [paper.doi, paper.source])))
-    if st.button("Label this paper in order", type="primary"):
+    about, button = st.columns([3, 1], vertical_alignment="center")
+    with about.container(gap=None):
+        heading(paper.title or paper.name)
+        aside(" · ".join(filter(None, [paper.doi, paper.source])))
+    if button.button("Label this paper in order", type="primary", width="stretch"):
         visit.go("label", document=paper.id)
     sentences = corpus.sentences_of(visit.project(), paper.id)
     parts = math.ceil(len(sentences) / _SENTENCES)

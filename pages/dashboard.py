@@ -98,10 +98,10 @@ def _stamping(results: Sequence[Stamping]) -> None:
         share = settings.load(visit.project()).unaided_share
         notice(
             "info",
-            f"It is too early to tell. That takes {LEAST_SENTENCES} dev or test sentences labelled "
-            f"with suggestions and {LEAST_SENTENCES} without, and there are "
-            f"{everybody.aided.sentences:,} and {everybody.unaided.sentences:,}. "
-            f"{share:.0%} are shown without, which can be changed in Settings.",
+            f"It is too early to tell. As a check, {share:.0%} of dev and test sentences are shown "
+            f"without suggestions. It takes {LEAST_SENTENCES} saved with them (so far "
+            f"{everybody.aided.sentences:,}) and {LEAST_SENTENCES} without (so far "
+            f"{everybody.unaided.sentences:,}).",
         )
         return
     rows = [

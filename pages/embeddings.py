@@ -19,30 +19,31 @@ _NAMED = 80
 
 def render() -> None:
     st.title("Embeddings")
-    choices, picture = st.columns([2, 5], gap="large")
-    with choices:
-        request = _choose()
-        if st.button("Draw the map", type="primary"):
-            jobs.start("embed", request)
-    with picture:
-        if done := jobs.finished("embed"):
-            _show(done.result_as(TermMap), done.id)
-        elif not jobs.started("embed"):
-            st.write("The map puts terms close together when the encoder finds them alike.")
+    aside("A map that puts terms close together when the encoder finds them alike.")
+    request = _choose()
+    if st.button("Draw the map", type="primary"):
+        jobs.start("embed", request)
+    if done := jobs.finished("embed"):
+        _show(done.result_as(TermMap), done.id)
 
 
 def _choose() -> Embed:
-    source = st.selectbox("Start from", [*TERM_SETS, _ENTITIES])
+    left, right = st.columns(2)
+    source = left.selectbox("Start from", [*TERM_SETS, _ENTITIES])
     terms, arrows = TERM_SETS.get(source, ([], []))
     count, types, encoder = 0, [], None
     if source == _ENTITIES:
         known = [each.name for each in schemas.load(visit.project()).schema.spans]
-        types = st.multiselect("Types", known, placeholder="All")
-        count = st.number_input("How many of the commonest", 3, MAX_TERMS, _NAMED)
-    term_rows = _table(f"terms:{source}", ("Term", "Class"), terms)
-    arrow_rows = _table(f"arrows:{source}", ("Arrow", "From", "To"), arrows)
+        types = left.multiselect("Types", known, placeholder="All")
+        count = left.number_input("How many of the commonest", 3, MAX_TERMS, _NAMED)
     if others := [run.encoder for run in pretraining.listing(visit.project()) if run.finished]:
-        encoder = st.selectbox("Encoder", others, None, placeholder="The project's")
+        encoder = right.selectbox("Encoder", others, None, placeholder="The project's")
+    with st.expander("Edit the terms, and the arrows between them"):
+        for_terms, for_arrows = st.columns([2, 3])
+        with for_terms:
+            term_rows = _table(f"terms:{source}", ("Term", "Class"), terms)
+        with for_arrows:
+            arrow_rows = _table(f"arrows:{source}", ("Arrow", "From", "To"), arrows)
     return Embed(
         tuple(Term(*row) for row in term_rows if row[0]),
         tuple(Arrow(*row) for row in arrow_rows if all(row[1:])),
@@ -54,7 +55,7 @@ def _table(key: str, columns: Sequence[str], values: Sequence[Term | Arrow]) -> 
     """A table to edit, or to paste into from a spreadsheet."""
     rows = [dict(zip(columns, vars(each).values(), strict=True)) for each in values]
     edited = st.data_editor(
-        rows or [dict.fromkeys(columns, "")], num_rows="dynamic", height=215, key=key
+        rows or [dict.fromkeys(columns, "")], num_rows="dynamic", height=250, key=key
     )
     return [[row[c].strip() if isinstance(row[c], str) else "" for c in columns] for row in edited]
 

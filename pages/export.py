@@ -10,7 +10,7 @@ from db.gold import Selection
 from db.jobs import Job
 from db.requests import Export
 from matsci.documents import SPLITS
-from matsci.formats.base import counted
+from matsci.formats.base import Writer, counted
 from matsci.formats.writing import WRITERS
 from pages import jobs, visit
 from pages.messages import aside, notice
@@ -26,8 +26,8 @@ _STATUSES = {
 def render() -> None:
     st.title("Export")
     project = visit.project()
-    aside(f"{corpus.progress(project).labelled:,} sentences have been checked.")
-    writer = WRITERS[st.selectbox("Format", WRITERS, format_func=_described, on_change=_outdate)]
+    aside(f"{counted(corpus.progress(project).labelled, 'sentences')} checked so far.")
+    writer = choose_writer()
     with st.expander("Choose what goes in"):
         selection = _choose()
     if st.button("Export", type="primary"):
@@ -36,13 +36,18 @@ def render() -> None:
         show_download(done)
 
 
+def choose_writer() -> Writer:
+    return WRITERS[st.selectbox("Format", WRITERS, format_func=_described, on_change=_outdate)]
+
+
 def show_download(export: Job) -> None:
     report = export.result_as(dict[str, Any])
-    notice(
-        "success" if report["documents"] else "warning",
-        ", ".join(counted(report[what], what) for what in ("documents", "spans", "relations")),
-        *(counted(count, what) for what, count in report["notes"].items()),
-    )
+    notes = [counted(count, what) for what, count in report["notes"].items()]
+    if not report["documents"]:
+        notice("warning", "There is nothing to export.", *notes)
+        return
+    totals = (counted(report[what], what) for what in ("documents", "spans", "relations"))
+    notice("success", ", ".join(totals), *notes)
     st.link_button("Download", f"/api/exports/{export.id}", type="primary")
 
 

@@ -15,6 +15,7 @@ _NO_LABEL = " No label (remove it)"
 
 def render() -> None:
     st.title("Fix everywhere")
+    aside("Make one change to many labels at once. You see the matches first, and can undo it.")
     with errors_shown():
         _ask()
     # The preview is kept as it was, so that a tick never slides on to another match.
@@ -64,7 +65,7 @@ def _show(preview: Preview) -> None:
     table = st.dataframe(
         [_row(match) for match in preview.matches],
         hide_index=True,
-        column_config={"Before": st.column_config.TextColumn(alignment="right")},
+        column_config={"Text before": st.column_config.TextColumn(alignment="right")},
         on_select="rerun",
         selection_mode="multi-row",
         selection_default={"selection": {"rows": list(range(len(preview.matches)))}},
@@ -78,7 +79,7 @@ def _show(preview: Preview) -> None:
 
 
 def _row(match: Match) -> dict[str, str]:
-    context = dict(zip(("Before", "Words", "After"), match.in_context, strict=True))
+    context = dict(zip(("Text before", "Words", "Text after"), match.in_context, strict=True))
     return context | {"Now": match.now, "Paper": match.document}
 
 

@@ -33,9 +33,11 @@ def render() -> None:
 
 def _latest() -> None:
     aside("The latest changes. Any sentence's history opens from the editor and from Search.")
-    for number, (sentence, text, curator, at) in enumerate(
-        history.latest(visit.project(), _LATEST)
-    ):
+    changes = history.latest(visit.project(), _LATEST)
+    if not changes:
+        st.write("Nobody has saved a sentence here yet.")
+        visit.link("label", "Label some")
+    for number, (sentence, text, curator, at) in enumerate(changes):
         about, button = st.columns([6, 1], vertical_alignment="center")
         with about.container(gap=None):
             show_spans(text, ())

@@ -1,12 +1,11 @@
-"""The editor or, while the project is empty, the way to it."""
+"""The editor or, while the project lacks text or types, the way to it."""
 
-from db import corpus
 from pages import upload, visit, welcome
 from pages.component import show_editor
 
 
 def render() -> None:
-    if corpus.is_empty(visit.project()):
+    if welcome.is_needed():
         welcome.render()
     elif report := welcome.first_report():
         upload.show_report(report)

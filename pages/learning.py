@@ -11,6 +11,8 @@ from matsci.advice import Round, advise
 from pages import visit
 from pages.messages import notice
 
+_COLOURS = ["#3d8fd6", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#999999"]
+
 
 def show(trained: Sequence[ModelRecord]) -> None:
     """`trained` has the newest model first."""
@@ -43,10 +45,12 @@ def _chart(points: list[dict[str, Any]], across: str, up: str) -> None:
     if not points:
         st.write("There is nothing to plot yet.")
         return
+    counts = {"scale": {"zero": True}, "axis": {"format": ",d", "tickMinStep": 1}}
+    colours = {"scale": {"range": _COLOURS}, "legend": {"orient": "bottom"}}
     encoding = {
-        "x": {"field": "x", "type": "quantitative", "title": across},
+        "x": {"field": "x", "type": "quantitative", "title": across, **counts},
         "y": {"field": "y", "type": "quantitative", "title": up},
-        "color": {"field": "line", "title": None, "legend": {"orient": "bottom"}},
+        "color": {"field": "line", "title": None, **colours},
     }
     mark = {"type": "line", "point": True, "tooltip": True}
     st.vega_lite_chart({"data": {"values": points}, "mark": mark, "encoding": encoding})

@@ -49,7 +49,8 @@ def announce(*lines: str) -> None:
 
 def show_announcement() -> None:
     if lines := st.session_state.pop("announcement", None):
-        notice("success", *lines)
+        with st.container(key="announcement"):
+            notice("success", *lines)
 
 
 def when(seconds: float | None) -> str:

@@ -1,5 +1,6 @@
 """The serving model, training jobs, scores, and the way back to an earlier model."""
 
+import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from db import jobs as job_queue
 from db.models import ModelRecord
 from db.opening import is_project
 from db.requests import Adopt, Train
+from matsci.formats.base import counted
 from matsci.recipes import RECIPES
 from pages import comparing, jobs, learning, scores, visit
 from pages.messages import announce, aside, duration, errors_shown, notice, when
@@ -41,13 +43,13 @@ def render() -> None:
 
 def _summary(serving: ModelRecord | None) -> None:
     waiting = corpus.progress(visit.project()).until_retrain
-    due = f"after {waiting:,} more corrections" if waiting else "now"
+    due = f"after {counted(waiting, 'more corrections')}" if waiting else "now"
     if serving is None:
         notice("info", f"No model serves yet. The first one trains by itself, and is due {due}.")
         return
     figures = {
         "Serving": f"Model {serving.id}",
-        "Trained on": f"{serving.sentences:,} sentences",
+        "Trained on": counted(serving.sentences, "sentences"),
         "Span F1 on dev": _points(serving.span_f1),
         "Relation F1 on dev": _points(serving.relation_f1),
     }
@@ -84,19 +86,21 @@ def _activity(last_ended: float) -> None:
         for job in job_queue.latest(visit.project(), (kind,), 1):
             if job.error:
                 notice("error", f"{_KINDS[kind]} failed: {job.error}")
+                visit.link("settings", "See the encoder and the other settings")
 
 
 def _all_models(trained: Sequence[ModelRecord], serving: ModelRecord | None) -> None:
+    if not trained:
+        st.write("No model has been trained yet.")
     for each in (each for each in trained if not each.pruned):
         about, button = st.columns([5, 1], vertical_alignment="center")
-        with about:
+        with about.container(gap=None):
             st.text(
                 f"Model {each.id}: {each.recipe}, {each.sentences:,} sentences, span F1 "
                 f"{_points(each.span_f1)}, relation F1 {_points(each.relation_f1)}"
             )
-            aside(
-                f"{when(each.created_at)}, {each.encoder}, {duration(each.seconds)}. {each.verdict}"
-            )
+            made = f"{when(each.created_at)}, {each.encoder}, {duration(each.seconds)}"
+            aside(f"{made}. Decided then: {each.verdict}")
         if each == serving:
             button.badge("Serving", color="green")
         elif visit.curator().may("reviewer") and button.button(f"Serve model {each.id}"):
@@ -112,9 +116,8 @@ def _all_models(trained: Sequence[ModelRecord], serving: ModelRecord | None) -> 
 def _adopt() -> None:
     here = visit.project().folder
     with st.expander("Start from another project's model", expanded=bool(jobs.started("adopt"))):
-        nearby = [
-            str(each) for each in sorted(here.parent.iterdir()) if each != here and is_project(each)
-        ]
+        folders = (each for each in here.parent.glob("*/") if os.access(each, os.X_OK))
+        nearby = sorted(str(each) for each in folders if each != here and is_project(each))
         source = st.selectbox("Its folder on the server", nearby, None, accept_new_options=True)
         if st.button("Take its model", disabled=not source) and source:
             jobs.start("adopt", Adopt(str(here.parent / Path(source).expanduser())))

@@ -21,6 +21,8 @@ def render() -> None:
     )
     if visit.curator().may("admin"):
         _start()
+    else:
+        aside("An admin can start a run.")
     latest = job_queue.latest(visit.project(), ("pretrain",), 1)
     if latest and latest[0].error:
         notice("error", f"Pretraining failed: {latest[0].error}")
@@ -94,6 +96,7 @@ def _curve(report: Report) -> dict[str, Any]:
                 "type": "quantitative",
                 "title": "Step",
                 "scale": {"domain": [0, report.steps]},
+                "axis": {"format": ",d", "tickMinStep": 1},
             },
             "y": {
                 "field": "perplexity",

@@ -28,7 +28,7 @@ def show(checked: bool | None) -> None:
         "Paper", titles, format_func=titles.__getitem__, key="paper", persist_state="session"
     )
     if chosen is None:
-        st.write("No document matches.")
+        st.write("No document matches." if words.strip() else "There is no text yet.")
         return
     document = next(values.shown_documents(project, [chosen], checked), Document("", ""))
     steps = steps_of(document, schemas.load(project).schema)
@@ -58,8 +58,8 @@ def draw(steps: Sequence[Step]) -> None:
     )
 
 
-def show_events(steps: Sequence[Step], key: str) -> Step | None:
-    """A row for each argument of each trigger. Returns the step whose row is ticked."""
+def show_events(steps: Sequence[Step], key: str | None = None) -> Step | None:
+    """A row for each argument of each trigger. With a key, returns the step that is ticked."""
     pairs = [(step, each) for step in steps for each in tuple(step.arguments) or (None,)]
     rows = [
         {
@@ -74,6 +74,9 @@ def show_events(steps: Sequence[Step], key: str) -> Step | None:
         }
         for step, each in pairs
     ]
+    if key is None:
+        st.dataframe(rows, hide_index=True, placeholder="")
+        return None
     table = st.dataframe(
         rows,
         hide_index=True,

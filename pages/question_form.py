@@ -7,6 +7,7 @@ from db.class_tables import Classes
 from db.questions import Asked
 from matsci.triage import FAMILY, METHODS, RELEVANCE, Question, Unit
 from pages import jobs, visit
+from pages.fields import lines_of
 from pages.messages import announce, aside, errors_shown, notice
 
 TRANSFER = "Import and export"
@@ -79,13 +80,9 @@ def _form(asked: Asked | None) -> None:
         )
         if st.form_submit_button("Save the question" if asked else "Add the question"):
             with errors_shown():
-                wanted = dict.fromkeys([*_lines(kept), *_lines(off)])
+                wanted = dict.fromkeys([*lines_of(kept), *lines_of(off)])
                 # Classes keep their places, and so their keys, which curators' fingers have learnt.
                 classes = tuple({**{c: None for c in now.classes if c in wanted}, **wanted})
-                question = Question(name, classes, _lines(off), unit, method)
+                question = Question(name, classes, lines_of(off), unit, method)
                 marks.ask(visit.project(), question, asked.id if asked else None)
                 announce(f'The question "{name}" is saved.')
-
-
-def _lines(text: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(str.strip, text.splitlines())))

@@ -1,15 +1,15 @@
 """The span and relation types, their history, and term lists."""
 
 from collections.abc import Sequence
+from html import escape
 
 import streamlit as st
 
 from db import schemas, terms, uploads
 from db.schemas import Version
 from matsci import schema_changes
-from matsci.errors import UserError
-from matsci.formats.base import Source
-from matsci.schema import RelationType, Schema, SpanType
+from matsci.formats.base import Source, counted
+from matsci.schema import RelationType, Schema
 from matsci.schema_changes import Kind, Layer
 from matsci.schema_history import SchemaHistory
 from matsci.schemas import BUILT_IN, dump_schema, load_schema, parse_schema
@@ -43,36 +43,37 @@ def load_file() -> None:
             _add(parse_schema(file.getvalue(), file.name))
 
 
-def from_lines(spans: str, relations: str) -> Schema:
-    span_names, relation_names = (
-        dict.fromkeys(filter(None, map(str.strip, text.splitlines())))
-        for text in (spans, relations)
-    )
-    if not span_names:
-        raise UserError("Name at least one span type.")
-    return Schema(tuple(map(SpanType, span_names)), tuple(map(RelationType, relation_names)))
-
-
 def _layer(history: SchemaHistory, layer: Layer) -> None:
     kinds: Sequence[Kind] = getattr(history.schema, layer)
     if not visit.curator().may("admin"):
-        st.dataframe(list(map(_row, kinds)), hide_index=True, height="content")
+        _list(kinds)
         return
     left, right = st.columns([3, 2], gap="large")
     with left:
-        if kinds:
-            st.dataframe(list(map(_row, kinds)), hide_index=True, height="content")
-        else:
-            st.write("There are none yet.")
-    with right, errors_shown():
+        _list(kinds)
+    with right:
         type_form.show(history, layer)
 
 
-def _row(kind: Kind) -> dict[str, str]:
-    row = {"Name": kind.name, "Definition": kind.definition, "Examples": "; ".join(kind.examples)}
+def _list(kinds: Sequence[Kind]) -> None:
+    """In HTML, because a data frame would cut the definitions short."""
+    if not kinds:
+        st.write("There are none yet.")
+        return
+    rows = "".join(
+        f"<tr><th>{escape(kind.name)}</th><td>{escape(kind.definition)}"
+        f'<div class="matsci-aside">{escape(_details(kind))}</div></td></tr>'
+        for kind in kinds
+    )
+    st.html(f'<table class="matsci-types">{rows}</table>')
+
+
+def _details(kind: Kind) -> str:
+    lines = [f"Such as: {'; '.join(kind.examples)}"] if kind.examples else []
     if isinstance(kind, RelationType):
-        row |= {"From": ", ".join(kind.heads) or "any", "To": ", ".join(kind.tails) or "any"}
-    return row
+        heads, tails = (", ".join(names) or "any type" for names in (kind.heads, kind.tails))
+        lines.append(f"From {heads} to {tails}")
+    return "\n".join(lines)
 
 
 def _history(versions: Sequence[Version]) -> None:
@@ -85,7 +86,10 @@ def _history(versions: Sequence[Version]) -> None:
         }
         for before, each in zip(earlier, versions, strict=False)
     ]
-    st.dataframe([row for row in reversed(rows) if row["Change"]], hide_index=True)
+    if changes := [row for row in reversed(rows) if row["Change"]]:
+        st.dataframe(changes, hide_index=True)
+    else:
+        st.write("Nothing has changed yet.")
 
 
 def _term_lists(schema: Schema) -> None:
@@ -103,7 +107,7 @@ def _term_lists(schema: Schema) -> None:
         received = uploads.receive(project, [("terms", file)])
         with errors_shown():
             source = Source(project.folder / received / "terms", file.name)
-            announce(f"Added {terms.add_list(project, source, default or ''):,} terms.")
+            announce(f"Added {counted(terms.add_list(project, source, default or ''), 'terms')}.")
     if (count := terms.listed_count(project)) and st.button(f"Remove all {count:,} listed terms"):
         terms.clear_lists(project)
         announce("The term lists are removed.")

@@ -12,6 +12,7 @@ from db.requests import Evaluate
 from matsci.confusion import Case, Cell
 from matsci.documents import Split
 from matsci.errors import UserError
+from matsci.formats.base import counted
 from matsci.scoring import Interval, Layer, Score
 from pages import jobs, visit
 from pages.highlights import show_spans
@@ -26,15 +27,20 @@ def show(serving: ModelRecord | None) -> None:
     if serving is None:
         st.write("Scores appear once a model serves.")
         return
-    split = st.radio("Sentences", _SPLITS, format_func=_SPLITS.__getitem__, horizontal=True)
-    result = models.evaluation(visit.project(), serving.id, split)
-    if visit.curator().may("reviewer") and st.button(f"Score on {split} now"):
-        jobs.start(f"evaluate {split}", Evaluate(split))
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
+        split = st.radio("Sentences", _SPLITS, format_func=_SPLITS.__getitem__, horizontal=True)
+        if visit.curator().may("reviewer") and st.button(f"Score on {split} now"):
+            jobs.start(f"evaluate {split}", Evaluate(split))
     jobs.finished(f"evaluate {split}")
+    result = models.evaluation(visit.project(), serving.id, split)
     if result is None:
         st.write(f"This model has not been scored on checked {split} sentences yet.")
         return
-    aside(f"Exact matches on {result.sentences:,} sentences, with 95% intervals in brackets.")
+    aside(
+        f"Exact matches on {counted(result.sentences, 'sentences')}, with 95% intervals in "
+        "brackets. Precision is the share of the model's labels that are right, recall the share "
+        "of the curators' that it found, and F1 combines the two."
+    )
     _table("Spans", result.spans, result.relaxed_spans)
     if result.relations and result.relaxed_relations:
         _table("Relations", result.relations, result.relaxed_relations)
@@ -103,20 +109,17 @@ def _matrix(cells: Sequence[Cell]) -> dict[str, Any]:
         for number, cell in enumerate(cells)
         for gold, said in [_names(cell)]
     ]
-    across = {"labelAngle": -50, "labelOverlap": False, "labelLimit": 140}
+    ruled = {"grid": True, "tickBand": "extent", "labelOverlap": False, "labelFlush": False}
+    across, down = ruled | {"labelAngle": -50, "labelLimit": 140}, ruled | {"labelLimit": 160}
     return {
         "data": {"values": values},
         "height": 24 * len(order) + 170,
         "encoding": {
             "x": {"field": "said", "sort": order, "title": "The model said", "axis": across},
-            "y": {
-                "field": "gold",
-                "sort": order,
-                "title": "Curators said",
-                "axis": {"labelOverlap": False, "labelLimit": 160},
-            },
+            "y": {"field": "gold", "sort": order, "title": "Curators said", "axis": down},
         },
         "layer": [
+            {"mark": {"type": "rect", "color": "white"}},  # Keeps the counts legible in the dark.
             {
                 "params": [{"name": "pick", "select": {"type": "point", "fields": ["cell"]}}],
                 "mark": {"type": "rect", "cursor": "pointer"},

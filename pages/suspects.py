@@ -19,6 +19,7 @@ def render() -> None:
     project = visit.project()
     if not corpus.progress(project).labelled:
         st.write("Once some sentences are checked, the labels that look wrong are listed here.")
+        visit.link("label", "Label some")
         return
     running = [job for job in job_queue.active(project) if job.kind == "suspects"]
     inquiry = suspects.inquiry(project)
@@ -68,7 +69,7 @@ def _show(suspect: Listed) -> None:
         if suspect.better and st.button("Change it", key=f"change:{key}"):
             suspects.correct(visit.project(), visit.curator(), suspect)
             announce("The label is changed. It can be undone under Fix everywhere.")
-        if st.button("It is right", key=f"right:{key}"):
+        if st.button("Keep the label", key=f"right:{key}"):
             suspects.acquit(visit.project(), suspect)
             st.rerun()
         if st.button("Open in the editor", key=f"open:{key}", type="tertiary"):

@@ -73,7 +73,7 @@ def _show(document: Document) -> None:
     if steps := steps_of(document, schema):
         st.subheader("Steps")
         procedure.draw(steps)
-        procedure.show_events(steps, key="tried events")
+        procedure.show_events(steps)
 
 
 def _offer_model(name: str) -> None:

@@ -11,7 +11,8 @@ from matsci.schema_changes import Change, Kind, Layer
 from matsci.schema_history import SchemaHistory
 from matsci.values.roles import guess
 from pages import visit
-from pages.messages import announce
+from pages.fields import lines_of
+from pages.messages import announce, errors_shown
 
 
 def show(history: SchemaHistory, layer: Layer) -> None:
@@ -21,7 +22,7 @@ def show(history: SchemaHistory, layer: Layer) -> None:
     noun = "span" if layer == "spans" else "relation"
     name = st.selectbox(f"Change a {noun} type", kinds, None, placeholder="Add a new one", key=key)
     old = kinds.pop(name or "", None)
-    with st.form(f"{key}:{name}"):
+    with st.form(f"{key}:{name}"), errors_shown():
         blank = SpanType("") if layer == "spans" else RelationType("")
         new = _fields(old or blank, history.schema)
         if st.form_submit_button(
@@ -35,22 +36,23 @@ def show(history: SchemaHistory, layer: Layer) -> None:
     if old:
         _merge_or_retire(history, old, kinds, f"{key}:{name}")
     else:
-        _restore(history, layer)
+        with errors_shown():
+            _restore(history, layer)
 
 
 def _fields(kind: Kind, schema: Schema) -> Kind:
     wide, narrow = st.columns([3, 1])
     name = wide.text_input("Name", kind.name, help="Labels follow a change of name.")
     key = narrow.text_input("Key", kind.key, max_chars=1, placeholder="Auto")
-    definition = st.text_input("Definition", kind.definition)
+    definition = st.text_area("Definition", kind.definition, height=90)
     examples = st.text_area("Examples, one on each line", "\n".join(kind.examples), height=90)
     kind = replace(
         kind,
         name=name.strip(),
         key=key.strip(),
         role=_role(kind),
-        definition=definition.strip(),
-        examples=tuple(filter(None, map(str.strip, examples.splitlines()))),
+        definition=" ".join(definition.split()),
+        examples=lines_of(examples),
     )
     if isinstance(kind, SpanType):
         left, right = st.columns([3, 1], vertical_alignment="center")
@@ -74,12 +76,12 @@ def _role(kind: Kind) -> str:
 
 
 def _merge_or_retire(history: SchemaHistory, old: Kind, others: dict[str, Kind], key: str) -> None:
-    with st.expander("Merge it into another type"):
+    with st.expander("Merge it into another type"), errors_shown():
         into = st.selectbox("Its labels become", others, None, key=f"into:{key}")
         st.caption("The two cannot be told apart again afterwards.")
         if st.button("Merge", disabled=into is None, key=f"merge:{key}") and into:
             _apply(history, schema_changes.merge(history.schema, old, others[into]))
-    with st.expander("Retire it"):
+    with st.expander("Retire it"), errors_shown():
         st.caption("Its labels leave the editor, training and exports until you restore it.")
         if st.button("Retire", key=f"retire:{key}"):
             _apply(history, schema_changes.retire(history, old))

@@ -1,6 +1,7 @@
 """Bringing files in: upload, preview, choose columns and types, import."""
 
 import io
+import json
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
@@ -81,11 +82,16 @@ def _receive() -> tuple[str, str] | None:
 def _paste() -> None:
     with st.form("paste", border=False):
         text = st.text_area("Text", height=220, placeholder="Paste a paragraph or a whole paper")
-        name = st.text_input("Name", "Pasted text")
-        if st.form_submit_button("Import", type="primary") and text.strip():
-            content = io.BytesIO(text.encode(errors="replace"))
-            path = uploads.receive(visit.project(), [(f"{name.strip() or 'Pasted'}.txt", content)])
-            _start(Ingest((path,), format="text", name=name, curator=visit.curator().name))
+        name = st.text_input("Name", placeholder="Pasted text").strip() or "Pasted text"
+        if not st.form_submit_button("Import", type="primary"):
+            return
+        if not text.strip():
+            notice("error", "Paste some text first.")
+            return
+        # A text file would be named after it, and a file cannot be called Ni/YSZ.
+        content = io.BytesIO(json.dumps({"id": name, "text": text}).encode())
+        path = uploads.receive(visit.project(), [("pasted.jsonl", content)])
+        _start(Ingest((path,), name=name, curator=visit.curator().name))
 
 
 def _preview(path: str, name: str) -> None:

@@ -7,9 +7,9 @@ from db import corpus, uploads, versions
 from db.requests import Export
 from db.versions import Freeze, Version
 from matsci.documents import SPLITS
-from matsci.formats.writing import WRITERS
+from matsci.formats.base import counted
 from pages import jobs, visit
-from pages.export import show_download
+from pages.export import choose_writer, show_download
 from pages.messages import announce, aside, errors_shown, notice, when
 
 # Streamlit's own markdown would change scientific text, and fetch the images that a title names.
@@ -34,9 +34,9 @@ def render() -> None:
 def _freeze() -> None:
     now = corpus.progress(visit.project())
     if unsettled := now.conflicts + now.flagged:
-        notice(
-            "warning", f"{unsettled:,} sentences are in conflict or flagged, and will be left out."
-        )
+        left_out = counted(unsettled, "sentences in conflict or flagged")
+        notice("warning", f"{left_out} will be left out.")
+        visit.link("review", "Review first")
     with st.form("freeze", border=False):
         first, second, third = st.columns(3)
         name = first.text_input("Name", placeholder="v1.0").strip()
@@ -55,15 +55,13 @@ def _show(listed: dict[str, Version]) -> None:
     project = visit.project()
     left, right = st.columns(2)
     name = left.selectbox("Version", listed, format_func=lambda name: _described(listed[name]))
-    chosen = right.selectbox(
-        "Format", WRITERS, format_func=lambda n: f"{n}: {WRITERS[n].description}"
-    )
-    writer, key, card = WRITERS[chosen], f"export {name} {chosen}", versions.card(project, name)
+    with right:
+        writer = choose_writer()
+    key, card = f"export {name} {writer.name}", versions.card(project, name)
     with st.container(horizontal=True):
         if st.button("Export", type="primary"):
-            suffix = ".zip" if writer.companion or not writer.suffix else writer.suffix
-            path = uploads.export_path(project, f"{name}-{chosen}{suffix}")
-            jobs.start(key, Export(chosen, path, version=name))
+            path = uploads.labels_path(project, writer, f"{name}-{writer.name}")
+            jobs.start(key, Export(writer.name, path, version=name))
         st.download_button("Download the card", card, f"{name}-README.md", on_click="ignore")
     if done := jobs.finished(key):
         show_download(done)
@@ -72,4 +70,4 @@ def _show(listed: dict[str, Version]) -> None:
 
 
 def _described(version: Version) -> str:
-    return f"{version.name}: {version.sentences:,} sentences, {when(version.created_at)}"
+    return f"{version.name}: {counted(version.sentences, 'sentences')}, {when(version.created_at)}"

@@ -2,10 +2,13 @@
 
 import streamlit as st
 
-from db import schemas
+from db import corpus, schemas
 from db.imports import ImportReport
+from matsci.errors import UserError
+from matsci.schema import RelationType, Schema, SpanType
 from matsci.schemas import BUILT_IN, load_schema
 from pages import jobs, schema, upload, visit
+from pages.fields import lines_of
 from pages.messages import aside, errors_shown
 
 _OWN = {
@@ -15,19 +18,29 @@ _OWN = {
 }
 
 
+def is_needed() -> bool:
+    return corpus.is_empty(visit.project()) or not schemas.load(visit.project()).schema.spans
+
+
 def render() -> None:
     st.title("Welcome to MatSci Curator")
     if not visit.curator().may("admin"):
-        st.write("There is nothing to label yet. Ask an admin to import some text.")
+        st.write("There is nothing to label until an admin has chosen types and imported text.")
         return
     types = schemas.load(visit.project()).schema
+    if not corpus.is_empty(visit.project()):
+        _choose_schema("Your text is in. Now choose what to label")
+        return
     if not types.spans and not st.session_state.get("types from files"):
-        _choose_schema()
+        _choose_schema("Step 1 of 2: choose what to label")
         return
     st.subheader("Step 2 of 2: add text")
     if types.spans:
         aside(f"You will label: {', '.join(kind.name for kind in types.spans)}.")
         visit.link("schema", "Change the types")
+    elif st.button("Choose a schema instead", type="tertiary"):
+        del st.session_state["types from files"]
+        st.rerun()
     st.session_state["welcomed"] = True
     upload.show()
 
@@ -39,30 +52,54 @@ def first_report() -> ImportReport | None:
     return report if report and (report.refused or report.skipped or report.notes) else None
 
 
-def _choose_schema() -> None:
-    st.subheader("Step 1 of 2: choose what to label")
-    st.write("A schema lists the types of span and relation. You can change it at any time.")
+def _choose_schema(title: str) -> None:
+    st.subheader(title)
+    st.write(
+        "You will mark words (spans) and the links between them (relations). "
+        "A schema lists their types, and you can change it at any time."
+    )
     options = BUILT_IN | _OWN
-    choice = st.radio("Schema", list(options), captions=list(options.values()))
-    if choice == "Schema file":
-        schema.load_file()
-    elif choice == "My own types":
-        _own_types()
-    elif st.button("Use this schema" if choice in BUILT_IN else "Continue", type="primary"):
+    left, right = st.columns(2, gap="large")
+    choice = left.radio(
+        "Schema", list(options), captions=list(options.values()), label_visibility="collapsed"
+    )
+    with right:
         if choice in BUILT_IN:
-            schemas.add_types(visit.project(), load_schema(choice), visit.curator().name)
-        else:
+            _built_in(load_schema(choice))
+        elif choice == "Schema file":
+            schema.load_file()
+        elif choice == "My own types":
+            _own_types()
+        elif not corpus.is_empty(visit.project()):
+            visit.link("import", "Import labelled files")
+        elif st.button("Continue", type="primary"):
             st.session_state["types from files"] = True
-        st.rerun()
+            st.rerun()
+
+
+def _built_in(types: Schema) -> None:
+    if st.button("Use this schema", type="primary"):
+        _use(types)
+    aside(f"Spans: {', '.join(kind.name for kind in types.spans)}.")
+    aside(f"Relations: {', '.join(kind.name for kind in types.relations) or 'none'}.")
 
 
 def _own_types() -> None:
     with st.form("own types", border=False):
-        left, right = st.columns(2)
-        spans = left.text_area("Span types, one on each line", placeholder="Material\nProperty")
-        relations = right.text_area("Relation types, if any", placeholder="Property_Of")
+        spans = st.text_area("Span types, one on each line", placeholder="Material\nProperty")
+        relations = st.text_area("Relation types, if any", placeholder="Property_Of")
         if st.form_submit_button("Use these types", type="primary"):
             with errors_shown():
-                listed = schema.from_lines(spans, relations)
-                schemas.add_types(visit.project(), listed, visit.curator().name)
-                st.rerun()
+                _use(_from_lines(spans, relations))
+
+
+def _from_lines(spans: str, relations: str) -> Schema:
+    span_names, relation_names = (dict.fromkeys(lines_of(text)) for text in (spans, relations))
+    if not span_names:
+        raise UserError("Name at least one span type.")
+    return Schema(tuple(map(SpanType, span_names)), tuple(map(RelationType, relation_names)))
+
+
+def _use(types: Schema) -> None:
+    schemas.add_types(visit.project(), types, visit.curator().name)
+    st.rerun()

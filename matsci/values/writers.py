@@ -84,7 +84,7 @@ def _each(
 WRITERS = (
     Writer("values", "The table of values, in SI units too", ".csv", partial(_values, ".csv")),
     Writer("values-excel", "The table of values for Excel", ".xlsx", partial(_values, ".xlsx")),
-    Writer("values-parquet", "The same as Parquet", ".parquet", partial(_values, ".parquet")),
+    Writer("values-parquet", "The values, as Parquet", ".parquet", partial(_values, ".parquet")),
     Writer("materials", "A table of materials with their compositions", ".csv", _materials),
     Writer("procedures", "Each paper's steps in order, as JSON", ".json", _procedures),
     Writer("events", "Each trigger with its arguments, one on a line", ".jsonl", _events),

@@ -114,7 +114,7 @@ def test_the_dashboard_and_agreement_lead_to_review(server, page):
     expect(cells(page).filter(has_text="ana").first).to_be_attached()
     server.open(page, "agreement")
     expect(cells(page).filter(has_text="66.7").first).to_be_attached()
-    page.get_by_role("link", name="Settle the conflicts").click()
+    page.get_by_role("link", name="Settle 1 conflict").click()
     expect(page.get_by_test_id("opinion")).to_have_count(2)
 
 
