@@ -174,3 +174,42 @@ def test_a_preview_describes_uploads_and_stores_nothing(project):
     assert table.columns == ("Code", "Blurb")
     assert broken.error.startswith("c.jsonl line 1")
     assert stored(project) == []
+
+
+def test_a_second_import_adds_notes_to_the_same_spans(project):
+    record = document("a", TEXT, SPANS)
+    add(project, [record])
+    record["spans"][0]["note"] = "wurtzite"
+    assert [add(project, [record]).labelled for _ in range(2)] == [1, 0]
+    assert stored(project)[0].annotations[0].labels.spans[0].note == "wurtzite"
+
+
+def test_a_drawn_split_gives_way_to_the_first_labels_and_a_given_one_does_not(project):
+    add(project, [document("drawn", TEXT), document("checked", "Urea.", [])], split=None)
+    add(project, [document("given", "Urea melts.")], split="train")
+    again = [document("x", text, []) for text in (TEXT, "Urea.", "Urea melts.")]
+    add(project, again, split="test")
+    assert [each.split for each in stored(project)] == ["test", "train", "train"]
+    assert [each.split for each in sentences(project)] == ["test", "test", "train", "train"]
+
+
+def test_two_annotators_far_apart_in_one_import_conflict(bare, monkeypatch):
+    monkeypatch.setattr(spool, "_CHARS_PER_LOT", 1)
+    add(bare, [document("a", TEXT)])
+    ann = document("a", TEXT, SPANS, annotator="ann")
+    report = add(bare, [ann, document("a", TEXT, SPANS[1:], annotator="bo"), ann])
+    assert report.labelled == 2
+    assert [each.state for each in sentences(bare)] == ["conflict", "done"]
+
+
+def test_a_save_just_before_the_last_commit_is_not_overruled(project, monkeypatch):
+    add(project, [document("a", TEXT)])
+    finish = imports.finish
+
+    def save_first(*arguments):
+        save(project, sentences(project)[0], [("ZnO", "Operation")])
+        finish(*arguments)
+
+    monkeypatch.setattr(imports, "finish", save_first)
+    add(project, [document("a", TEXT, SPANS)])
+    assert [each.state for each in sentences(project)] == ["conflict", "done"]
