@@ -58,13 +58,14 @@ def replace_sentences(
     )
     new_ids = [_insert(connection, old, piece) for piece in bounds]
     for new_id, piece in zip(new_ids, bounds, strict=True):
+        (new,) = sentences.matching(connection, table.c.id == new_id)  # Its import may be pending.
         # Where curators disagreed, the first opinions go together, then the second ones.
         for turn in range(max(map(len, opinions))):
             parts = [
                 (each.bounds, said[min(turn, len(said) - 1)] if said else None)
                 for each, said in zip(old, opinions, strict=True)
             ]
-            _carry(connection, sentences.get(connection, new_id), parts)
+            _carry(connection, new, parts)
         suggestions.carry(connection, old, new_id, piece)
     return new_ids
 

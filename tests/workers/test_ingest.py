@@ -202,6 +202,12 @@ def test_two_annotators_far_apart_in_one_import_conflict(bare, monkeypatch):
     assert [each.state for each in sentences(bare)] == ["conflict", "done"]
 
 
+def test_labels_on_joined_sentences_cover_the_types_that_their_import_adds(bare):
+    more = [*SPANS[:1], ("milled. It", "Operation")]
+    add(bare, [document("a", TEXT, SPANS[:1]), document("a", TEXT, more, annotator="bo")])
+    assert [each.state for each in sentences(bare)] == ["conflict"]
+
+
 def test_a_save_just_before_the_last_commit_is_not_overruled(project, monkeypatch):
     add(project, [document("a", TEXT)])
     finish = imports.finish
