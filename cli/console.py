@@ -11,7 +11,6 @@ import typer
 from db.project import Project
 from db.requests import Request
 from matsci.errors import UserError
-from matsci.errors import one_of as one_of
 from workers import runner
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The project's folder.")]

@@ -59,6 +59,8 @@ def main() -> None:
     except OperationalError as error:
         cause = str(error.orig).splitlines()[0]
         sys.exit(f"The project's database could not be used: {cause}.")
+    except UnicodeEncodeError:
+        sys.exit("A name in this command is not UTF-8 text. Rename the file.")
     except OSError as error:
         sys.exit(f"{error.filename}: {error.strerror}." if error.filename else str(error))
 

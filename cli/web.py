@@ -25,6 +25,7 @@ from matsci.launcher import APP_ROOT
 from workers import processes, supervisor
 
 _PORTS = range(8501, 8600)
+_PRELOAD_SECONDS = 3
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,10 @@ def serve(project: Project, site: Site, worker: bool, browser: bool) -> None:
     child = processes.spawn(supervisor.work, project.folder) if worker else None
     if browser and site.is_private:
         threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+    # The editor needs no pandas, and the first page with a table should not wait for it.
+    preload = threading.Timer(_PRELOAD_SECONDS, importlib.import_module, ["pandas"])
+    preload.daemon = True
+    preload.start()
     # Each statement gives up the interpreter's lock, and by default waits 5 ms to get it back.
     sys.setswitchinterval(0.0005)
     options = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)
