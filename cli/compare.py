@@ -73,7 +73,8 @@ def compare(
 
 def describe(row: Row) -> str:
     setting = row.setting
-    rate = f" at {setting.rate:g}{', the best on dev' * row.chosen}" if setting.rate else ""
+    rate = f" at {setting.rate:g}" if setting.rate else ""
+    rate += "" if row.chosen else " (another rate did better on dev)"
     runs = f"{row.runs} run{'s' * (row.runs > 1)} of {row.seconds:.0f} s"
     lines = [f"{setting.recipe} on {setting.encoder}{rate}: {runs}", f"{'':26}{'dev':14}test"]
     for name in row.test | row.dev:
