@@ -52,7 +52,12 @@ class Match:
         """The words before the match, its own, and those after."""
         text = self.sentence.text
         left, right = (edge - self.sentence.start for edge in self.edit.place)
-        return text[max(left - _CONTEXT, 0) : left], text[left:right], text[right:][:_CONTEXT]
+        before, after = text[:left], text[right:]
+        return (
+            before if len(before) <= _CONTEXT else f"…{before[-_CONTEXT:]}",
+            text[left:right],
+            after if len(after) <= _CONTEXT else f"{after[:_CONTEXT]}…",
+        )
 
     @property
     def now(self) -> str:

@@ -100,7 +100,7 @@ def _all_models(trained: Sequence[ModelRecord], serving: ModelRecord | None) -> 
                 f"{_points(each.span_f1)}, relation F1 {_points(each.relation_f1)}"
             )
             made = f"{when(each.created_at)}, {each.encoder}, {duration(each.seconds)}"
-            aside(f"{made}. Decided then: {each.verdict}")
+            aside(f"{made}. The verdict at the time: “{each.verdict}”")
         if each == serving:
             button.badge("Serving", color="green")
         elif visit.curator().may("reviewer") and button.button(f"Serve model {each.id}"):

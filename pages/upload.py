@@ -165,7 +165,9 @@ def _choose_options(files: Sequence[FilePreview]) -> dict[str, Any]:
     )
     if not any(file.spans for file in files):
         return {"split": split}
-    mode = right.selectbox("The labels in these files count as", _MODES, format_func=_MODES.get)
+    mode = right.selectbox(
+        "The labels in these files count as", _MODES, format_func=_MODES.__getitem__
+    )
     types = {} if mode == "text" else _map_types(files)
     return {"split": split, "mode": mode, "types": types, "add_types": True}
 

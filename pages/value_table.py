@@ -12,6 +12,7 @@ from db import results
 from db.project import Project
 from db.results import Filter
 from matsci.annotations import Span
+from matsci.formats.base import counted
 from matsci.values.formulae import element_names
 from matsci.values.histograms import histogram
 from matsci.values.reading import WORDS
@@ -56,20 +57,15 @@ def show(checked: bool | None) -> None:
         _explain_none(wanted)
         return
     if quantities:
-        _plot(replace(wanted, quantity=wanted.quantity or quantities.most_common(1)[0][0]))
-    summary, pager, button = st.columns([4, 1, 1])
+        _plot(wanted, wanted.quantity or quantities.most_common(1)[0][0])
+    summary, pager, button = st.columns([4, 1, 1], vertical_alignment="bottom")
     pages = -(-counts.total() // _ROWS)
     page = 1
     if pages > 1:
-        page = pager.number_input(
-            "Page", 1, pages, key=f"page:{wanted}", label_visibility="collapsed"
-        )
-        pager.caption(f"of {pages:,} pages")
+        page = pager.number_input(f"Page, of {pages:,}", 1, pages, key=f"page:{wanted}")
     unchecked = f", {counts[False]:,} unchecked" if counts[False] else ""
-    noun = "value" if counts.total() == 1 else "values"
-    summary.write(f"**{counts.total():,} {noun}**{unchecked}. Tick a row to see its sentence.")
-    with summary:
-        aside("The plot puts a range at its middle, and leaves out bounds and implausible values.")
+    total = counted(counts.total(), "values")
+    summary.write(f"**{total}**{unchecked}. Tick a row to see its sentence.")
     if visit.curator().may("reviewer"):
         is_large = counts.total() > _MOST_DOWNLOADED
         button.download_button(
@@ -131,9 +127,14 @@ def _explain_none(wanted: Filter) -> None:
     visit.link("schema", "See the schema")
 
 
-def _plot(wanted: Filter) -> None:
-    if counts := results.distribution(visit.project(), wanted):
-        st.vega_lite_chart(charts.distribution(wanted.quantity, histogram(wanted.quantity, counts)))
+def _plot(wanted: Filter, quantity: str) -> None:
+    counts = results.distribution(visit.project(), replace(wanted, quantity=quantity))
+    if not counts:
+        return
+    with st.container(gap=None):
+        st.vega_lite_chart(charts.distribution(quantity, histogram(quantity, counts)))
+        which = "" if wanted.quantity else f"Only {quantity}, the commonest quantity, is plotted. "
+        aside(f"{which}A range counts at its middle. Bounds and implausible values are left out.")
 
 
 def _table(rows: list[tuple[int, Value]]) -> None:

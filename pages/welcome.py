@@ -59,7 +59,7 @@ def _choose_schema(title: str) -> None:
         "A schema lists their types, and you can change it at any time."
     )
     options = BUILT_IN | _OWN
-    left, right = st.columns(2, gap="large")
+    left, right = st.columns([3, 2], gap="large")
     choice = left.radio(
         "Schema", list(options), captions=list(options.values()), label_visibility="collapsed"
     )

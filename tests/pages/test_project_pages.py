@@ -5,12 +5,12 @@ from playwright.sync_api import expect
 
 from db import corpus, gold, models, schemas, settings
 from db.opening import create_project
-from db.requests import Train
+from db.requests import Ingest, Train
 from matsci.schema import Schema, SpanType
 from tests import projects
 from tests.projects import document, write_jsonl
 from tests.serving import Server, wait_for
-from workers.runner import run_now
+from workers.runner import run_next, run_now
 
 AWKWARD = "Li*x*CoO2 <b>-> ![](/nothing.png) was dried."
 
@@ -61,7 +61,8 @@ def test_the_corpus_shows_text_as_typed_and_opens_the_editor(server, page):
 
 def test_the_models_page_shows_mistakes_and_rolls_back(lab, server, page):
     server.open(page, "models")
-    expect(page.locator(".matsci-sentence").first).to_contain_text("Li*x*CoO2 <b>")
+    example = page.locator(".matsci-sentence").first.inner_text()
+    assert example.replace("Material", "").replace("Step", "") == AWKWARD
     page.get_by_role("tab", name="Learning").click()
     expect(page.get_by_text("Keep labelling")).to_be_visible()
     page.get_by_role("tab", name="All models").click()
@@ -89,6 +90,19 @@ def test_an_import_maps_types_reports_a_bad_file_and_is_undone(lab, server, page
     page.get_by_role("button", name="Undo this import").click()
     expect(page.get_by_text("The import is undone.")).to_be_visible()
     assert corpus.progress(lab).sentences == before
+
+
+def test_pasted_text_keeps_its_name_and_leads_to_a_schema(serve, page, tmp_path):
+    bare = create_project(tmp_path / "bare", Schema())
+    serve(bare).open(page, "import").get_by_text("Pasted text").click()
+    page.get_by_role("textbox", name="Text").fill(AWKWARD)
+    page.get_by_role("textbox", name="Name").fill("Ni/YSZ: <b>")
+    page.get_by_role("button", name="Import", exact=True).click()
+    assert wait_for(lambda: run_next(bare, Ingest().lane)).status == "done"
+    page.get_by_role("link", name="Start labelling").click()
+    page.get_by_role("button", name="Use this schema").click()
+    expect(page.get_by_test_id("sentence")).to_have_text(AWKWARD)
+    assert [each.name for each in corpus.find_documents(bare)[0]] == ["Ni/YSZ: <b>"]
 
 
 def test_a_type_is_added_and_renamed(lab, server, page):
