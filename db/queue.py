@@ -41,7 +41,10 @@ _GROUPS: dict[str, tuple[Select[*tuple[Any, ...]], str]] = {
     ),
     "dev": (SELECT.where(_s.state == "open", _s.split == "dev").order_by(_s.draw), _DRAWN),
     "test": (SELECT.where(_s.state == "open", _s.split == "test").order_by(_s.draw), _DRAWN),
-    "twice": (SELECT.where(_s.state == "twice").order_by(_s.split, _s.draw), _SECOND),
+    "twice": (
+        SELECT.where(_s.state == "twice").order_by(_s.split, _s.priority.desc(), _s.id),
+        _SECOND,
+    ),
 }
 # Of ten turns, one goes to dev and one to test. A turn whose group is empty goes to the next group.
 _TURNS = ("train", "train", "twice", "train", "dev", "train", "train", "twice", "train", "test")

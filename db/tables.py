@@ -122,10 +122,17 @@ sentences = numbered(
     column("text", Text),
     Index(None, "document_id", "start"),
     Index(None, "import_id"),
-    Index(None, "state", "split", "draw"),
     Index(None, "state", "ranking"),
 )
 Index("ix_sentences_queue", sentences.c.state, sentences.c.split, sentences.c.priority.desc())
+# Each random key dirties a page of its own, so only the splits that are drawn from are indexed.
+_DRAWN = (sentences.c.split == "dev") | (sentences.c.split == "test")
+Index(
+    "ix_sentences_drawn",
+    *(sentences.c.state, sentences.c.split, sentences.c.draw),
+    sqlite_where=_DRAWN,
+    postgresql_where=_DRAWN,
+)
 
 # How many sentences there are of each sort, so that counting costs the same at any size.
 # Triggers on `sentences` keep it, and nothing else writes to it.

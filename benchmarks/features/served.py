@@ -8,7 +8,7 @@ import time
 import psutil
 from playwright.sync_api import sync_playwright
 
-from db import corpus, pool, settings
+from db import corpus, pool, settings, values
 from db.opening import open_project
 from tests.serving import Server, wait_for
 
@@ -52,7 +52,7 @@ def measure(lab):
     server = Server(project.folder).start()
     try:
         yield from _requests(server.client())
-        yield from _pages(server)
+        yield from _pages(project, server)
         yield "Web process", _memory([psutil.Process(server.process.pid)])
     finally:
         server.stop()
@@ -78,7 +78,7 @@ def _requests(client):
         yield f"API: {path}", _median(lambda path=path: _ok(client.get(f"/api/{path}")))
 
 
-def _pages(server):
+def _pages(project, server):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=_QUIET)
         page = server.open(browser.new_page(viewport={"width": 1600, "height": 900}))
@@ -93,6 +93,8 @@ def _pages(server):
                     link = page.locator("a[data-testid^=stTopNav]:visible").filter(has_text=title)
                     times.setdefault(title, []).append(link.evaluate(_TIME_CLICK) / 1000)
                     page.wait_for_timeout(300)
+            while values.catch_up(project, False) is not None:  # As a worker would have by now.
+                pass
     for title, (first, again) in times.items():
         yield f"Page: {title}, first and again", f"{first:.2f} s, {again:.2f} s"
 

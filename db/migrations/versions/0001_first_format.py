@@ -493,6 +493,14 @@ def upgrade() -> None:
     op.create_index(
         op.f("ix_sentences_document_id_start"), "sentences", ["document_id", "start"], unique=False
     )
+    op.create_index(
+        "ix_sentences_drawn",
+        "sentences",
+        ["state", "split", "draw"],
+        unique=False,
+        sqlite_where=sa.text("split = 'dev' OR split = 'test'"),
+        postgresql_where=sa.text("split = 'dev' OR split = 'test'"),
+    )
     op.create_index(op.f("ix_sentences_import_id"), "sentences", ["import_id"], unique=False)
     op.create_index(
         "ix_sentences_queue",
@@ -502,9 +510,6 @@ def upgrade() -> None:
     )
     op.create_index(
         op.f("ix_sentences_state_ranking"), "sentences", ["state", "ranking"], unique=False
-    )
-    op.create_index(
-        op.f("ix_sentences_state_split_draw"), "sentences", ["state", "split", "draw"], unique=False
     )
     op.create_table(
         "span_counts",
