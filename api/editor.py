@@ -192,6 +192,8 @@ def _progress(call: Call) -> dict[str, Any]:
     running = (job for job in jobs.active(call.project) if job.status == "running")
     activity = [f"{doing[job.kind]}, {job.progress:.0%}" for job in running if job.kind in doing]
     counts = corpus.progress(call.project, call.curator.name)
+    if not activity and any(job.error for job in jobs.latest(call.project, ("train",), 1)):
+        activity = ["Training failed: see the Models page"]
     return asdict(counts) | {"activity": activity[0] if activity else ""}
 
 
