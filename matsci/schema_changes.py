@@ -2,7 +2,7 @@
 renames that labels must follow."""
 
 from dataclasses import replace
-from typing import Literal
+from typing import Any, Literal
 
 from matsci.errors import UserError
 from matsci.schema import RelationType, Schema, SpanType
@@ -19,7 +19,8 @@ def layer_of(kind: Kind) -> Layer:
 
 def add(schema: Schema, kind: Kind) -> Change:
     layer = layer_of(kind)
-    return replace(schema, **{layer: (*getattr(schema, layer), kind)}), Renames()
+    kinds: Any = (*getattr(schema, layer), kind)
+    return replace(schema, **{layer: kinds}), Renames()
 
 
 def edit(schema: Schema, old: Kind, new: Kind) -> Change:

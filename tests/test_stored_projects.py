@@ -11,8 +11,9 @@ from pathlib import Path
 import pytest
 
 from db import gold, revisions
-from db.opening import VERSIONS, open_project
+from db.opening import open_project
 from db.requests import Evaluate, Export
+from db.upgrades import VERSIONS
 from tests import projects
 from workers.runner import run_now
 
