@@ -90,6 +90,8 @@ class Lab:
 def measure(lab):
     for command in _COMMANDS:
         yield f"`{command.split(' -o')[0]}{_variant(command)}`", matsci(lab.folder, command)
+    command = ["predict", lab.write_papers("ten.jsonl", 10 * _PAPER), "-o", "parts"]
+    yield "`predict --parts`, 2,000 sentences", matsci(lab.folder, [*command, "--parts", "parquet"])
 
 
 def measure_prediction(lab):
