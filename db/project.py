@@ -20,6 +20,7 @@ T = TypeVar("T")
 DATABASE = "project.db"
 _LOG_BYTES = 8_000_000
 _BATCH = 500
+_WRITTEN_TOGETHER = 1000
 _WAIT_SECONDS = 60
 
 
@@ -81,7 +82,7 @@ def batches(items: Iterable[T], size: int = _BATCH) -> Iterator[list[T]]:
 
 def write_batches(project: Project, items: Iterable[T]) -> Iterator[tuple[Connection, list[T]]]:
     """A short transaction for each batch, with a pause in which curators' saves get their turn."""
-    for batch in batches(items):
+    for batch in batches(items, _WRITTEN_TOGETHER):
         with project.write() as connection:
             yield connection, batch
         time.sleep(0.002)

@@ -11,7 +11,9 @@ import { h } from "./dom.js";
 
 const CORNER = 7;
 const ARROW = 6;
-const canvas = document.createElement("canvas").getContext("2d");
+// Setting a canvas's font is slow, so each of the two fonts keeps a canvas of its own.
+const newCanvas = () => document.createElement("canvas").getContext("2d");
+const canvases = { text: newCanvas(), tag: newCanvas() };
 
 /** The fonts of a drawing that will stand in `parent`. @param {HTMLElement} parent */
 export function fontsOf(parent, textSize) {
@@ -21,10 +23,8 @@ export function fontsOf(parent, textSize) {
 
 /** @param {Item} item @param {Draft} draft @param {number} outerWidth @returns {Figure} */
 export function figureOf(item, draft, outerWidth, fonts, leastLanes) {
-  const measure = (text, font) => {
-    canvas.font = fonts[font];
-    return canvas.measureText(text).width;
-  };
+  for (const [font, canvas] of Object.entries(canvases)) canvas.font = fonts[font];
+  const measure = (text, font) => canvases[font].measureText(text).width;
   return layOut(item, draft, Math.max(outerWidth - 2 * MARGIN, 200), measure, leastLanes);
 }
 

@@ -100,14 +100,15 @@ export class Stage {
     const fonts = (this.metrics.fonts ??= fontsOf(this.sentence.element, TEXT_SIZE));
     const width = (this.metrics.width ||= this.sentence.element.clientWidth);
     const spare = kinds.relations.length ? 1 : 0;
-    if (this.#lanes.sheet !== sheet || this.#lanes.metrics !== this.metrics) {
+    const isNew = this.#lanes.sheet !== sheet;
+    if (isNew || this.#lanes.metrics !== this.metrics) {
       this.#lanes = { sheet, metrics: this.metrics, counts: [2 * spare, ...Array(20).fill(spare)] };
     }
     this.figure = figureOf(sheet.item, sheet.draft, width, fonts, this.#lanes.counts);
     this.figure.rows.forEach((row, index) => (this.#lanes.counts[index] = row.lanes));
     const drawing = draw(sheet.item, this.figure, kinds, fonts, true);
     const old = this.sentence.element.firstChild;
-    if (!old) return drawing;
+    if (!old || isNew) return drawing;
     // What is under the pointer stays the same element when suggestions arrive.
     morph(old, drawing);
     return old;
