@@ -11,8 +11,8 @@ from db.opening import open_project
 from db.project import Project
 from db.requests import Adopt
 from matsci.errors import UserError
+from matsci.progress import Progress
 from matsci.schema import Schema
-from workers.runner import Progress
 
 
 def run(project: Project, request: Adopt, progress: Progress) -> ModelRecord:

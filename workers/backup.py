@@ -3,7 +3,7 @@
 from db import backups
 from db.backups import Archive, Backup
 from db.project import Project
-from workers.runner import Progress
+from matsci.progress import Progress
 
 
 def run(project: Project, request: Backup, progress: Progress) -> Archive:

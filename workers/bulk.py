@@ -13,8 +13,8 @@ from matsci.bulk.parts import tag_part
 from matsci.bulk.plan import File, Part, model_folder, plan, workspace
 from matsci.errors import UserError
 from matsci.formats.walking import listed
+from matsci.progress import Progress, portion
 from workers import package
-from workers.runner import Progress, portion
 
 
 def run(project: Project, request: Bulk, progress: Progress) -> PredictReport:

@@ -18,10 +18,10 @@ from matsci.errors import UserError
 from matsci.formats import classes, writing
 from matsci.formats.base import Source
 from matsci.formats.classes import Row
+from matsci.progress import Progress, portion
 from matsci.schema import Schema
 from matsci.triage import Question, Unit, checked, class_named
 from workers import ingest
-from workers.runner import Progress, portion
 
 
 def run(project: Project, request: Classes, progress: Progress) -> dict[str, int]:

@@ -15,8 +15,8 @@ from matsci.documents import SPLITS
 from matsci.errors import UserError
 from matsci.nn.classifier import Classifier, Marked, train_quick, train_tuned
 from matsci.nn.devices import default_encoder
+from matsci.progress import Progress, portion
 from matsci.triage import SCHEDULES, Assessment, assess, chance_off_topic, likeliest
-from workers.runner import Progress, portion
 
 _LOT = 64
 _LEAST_SECONDS = 10

@@ -10,7 +10,7 @@ from matsci.comparison import Row
 from matsci.errors import UserError
 from matsci.nn.devices import default_encoder
 from matsci.nn.trials import compare
-from workers.runner import Progress
+from matsci.progress import Progress
 
 
 def run(project: Project, request: Compare, progress: Progress) -> list[Row]:

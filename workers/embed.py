@@ -8,8 +8,8 @@ from matsci.errors import UserError
 from matsci.nn.devices import default_encoder
 from matsci.nn.encoders import shared_encoder
 from matsci.nn.summaries import read_summaries
+from matsci.progress import Progress
 from matsci.term_maps import TermMap, draw, terms_to_map
-from workers.runner import Progress
 
 
 def run(project: Project, request: Embed, progress: Progress) -> TermMap:

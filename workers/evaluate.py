@@ -4,8 +4,8 @@ from db import gold, models
 from db.project import Project
 from db.requests import Evaluate
 from matsci.errors import UserError
+from matsci.progress import Progress
 from matsci.scoring import Evaluation, evaluate
-from workers.runner import Progress
 from workers.serving import Serving
 
 

@@ -12,7 +12,7 @@ from matsci.errors import UserError
 from matsci.formats.base import WriteReport
 from matsci.formats.collector import collector_slowed
 from matsci.formats.writing import write
-from workers.runner import Progress
+from matsci.progress import Progress
 
 
 def run(project: Project, request: Export, progress: Progress) -> WriteReport:

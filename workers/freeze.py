@@ -17,7 +17,7 @@ from matsci.documents import SPLITS, Document
 from matsci.errors import UserError
 from matsci.formats.collector import collector_slowed
 from matsci.formats.writing import write
-from workers.runner import Progress
+from matsci.progress import Progress
 
 
 def run(project: Project, request: Freeze, progress: Progress) -> Version:

@@ -15,9 +15,9 @@ from matsci.formats.collector import collector_slowed
 from matsci.formats.reading import FileResult, read_paths
 from matsci.formats.spool import in_lots, spooled
 from matsci.preparation import with_sentences
+from matsci.progress import Progress, portion
 from matsci.schema import Schema, check_schema, types_used
 from matsci.schema_history import Renames
-from workers.runner import Progress, portion
 
 _READING, _SPLITTING = 0.3, 0.5
 """How much of a file's time has passed when each of these steps ends."""

@@ -11,8 +11,8 @@ from db.project import Project
 from matsci.documents import SPLITS
 from matsci.errors import UserError
 from matsci.model_card import CARD_FILE, SCHEMA_FILE, Origin, model_card
+from matsci.progress import Progress
 from matsci.schemas import dump_schema
-from workers.runner import Progress
 from workers.serving import Serving
 
 

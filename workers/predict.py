@@ -10,7 +10,7 @@ from matsci.documents import Document
 from matsci.errors import UserError
 from matsci.formats.reading import read_paths
 from matsci.formats.writing import write
-from workers.runner import Progress
+from matsci.progress import Progress
 from workers.serving import Serving
 
 

@@ -18,8 +18,8 @@ from matsci.formats.reading import read_paths
 from matsci.nn.devices import default_encoder, limit_threads
 from matsci.nn.pretraining import prepare, pretrain, read_report
 from matsci.nn.processes import joined, process_count
+from matsci.progress import Progress
 from workers.processes import spawn
-from workers.runner import Progress
 
 _log = logging.getLogger(__name__)
 

@@ -10,8 +10,8 @@ from matsci.formats.base import Source
 from matsci.formats.collector import collector_slowed
 from matsci.formats.papers.tables import columns_of
 from matsci.formats.reading import FileResult
+from matsci.progress import Progress
 from workers.ingest import files_of
-from workers.runner import Progress
 
 _EXCERPT = 300
 

@@ -4,7 +4,6 @@ import importlib
 import logging
 import threading
 import time
-from collections.abc import Callable
 from typing import Any, get_type_hints
 
 import msgspec
@@ -15,9 +14,7 @@ from db.jobs import Job, JobStatus
 from db.project import Project
 from db.requests import Request
 from matsci.errors import UserError
-
-Progress = Callable[[float, str], None]
-"""Takes the fraction done and what is happening. It raises when the job must stop."""
+from matsci.progress import Progress
 
 _FINISH_TRIES = 10
 _log = logging.getLogger(__name__)
@@ -127,8 +124,3 @@ class _Heart(threading.Thread):
                 self._wanted = jobs.beat(self._project, self._job, *self._progress)
             except OperationalError as error:
                 _log.warning("A heartbeat could not be written: %s", error.orig)
-
-
-def portion(progress: Progress, start: float, end: float) -> Progress:
-    """Progress for a step that fills this part of a job."""
-    return lambda fraction, message: progress(start + fraction * (end - start), message)

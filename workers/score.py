@@ -3,9 +3,9 @@
 from db import gold, jobs, models, pool, settings, texts
 from db.project import Project
 from db.requests import Score
+from matsci.progress import Progress
 from matsci.selection import Ranker
 from matsci.worth import Background
-from workers.runner import Progress
 from workers.serving import Serving
 
 _HEAD = 160

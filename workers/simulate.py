@@ -14,10 +14,10 @@ from matsci.documents import Sentence
 from matsci.errors import UserError
 from matsci.nn.devices import default_encoder
 from matsci.nn.training import train
+from matsci.progress import Progress
 from matsci.recipes import RECIPES
 from matsci.simulation import Point, Predict, budgets, replay
 from matsci.text.tokens import tokenize
-from workers.runner import Progress
 
 
 def run(project: Project, request: Simulate, progress: Progress) -> list[Point]:

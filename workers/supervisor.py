@@ -15,6 +15,7 @@ from db import jobs, locks, models
 from db.jobs import Job
 from db.opening import open_project
 from db.project import Project
+from matsci.progress import Progress
 from workers import runner, schedule
 from workers.processes import spawn
 
@@ -48,7 +49,7 @@ def work(folder: Path, leave: Collection[str] = ()) -> None:
         crew.stop()
 
 
-def work_once(project: Project, watch: runner.Progress) -> list[Job]:
+def work_once(project: Project, watch: Progress) -> list[Job]:
     """Do everything that is due, in this process, and return the jobs as they ended."""
     started = time.time()
     ended: list[Job] = []

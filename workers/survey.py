@@ -3,7 +3,7 @@
 from db import survey
 from db.project import Project
 from matsci.formats.collector import collector_slowed
-from workers.runner import Progress
+from matsci.progress import Progress
 
 
 def run(project: Project, request: survey.Survey, progress: Progress) -> survey.Findings:

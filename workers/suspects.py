@@ -8,12 +8,12 @@ from db.project import Project
 from matsci.annotations import Labels
 from matsci.documents import Sentence
 from matsci.errors import UserError
+from matsci.progress import Progress, portion
 from matsci.schema import Schema
 from matsci.suspects import likeness, tagging, usage
 from matsci.suspects.clues import LEAST_SENTENCES, Clue, folds
 from matsci.suspects.ranking import rank
 from matsci.values.table import implausible
-from workers.runner import Progress, portion
 
 _TAGGERS = 3
 # Such a value looks just like a right one, so the other witnesses speak for it, with about -12.

@@ -3,7 +3,7 @@
 from db import values
 from db.project import Project
 from db.values import Tabulate
-from workers.runner import Progress
+from matsci.progress import Progress
 
 
 def run(project: Project, request: Tabulate, progress: Progress) -> None:

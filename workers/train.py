@@ -18,9 +18,9 @@ from matsci.gate import Verdict, judge
 from matsci.nn.devices import default_encoder, device_name
 from matsci.nn.training import train
 from matsci.nn.vectors import WordVectors
+from matsci.progress import Progress, portion
 from matsci.recipes import RECIPES, Recipe
 from matsci.scoring import evaluate
-from workers.runner import Progress, portion
 from workers.serving import Serving
 
 _TEXTS = 200_000

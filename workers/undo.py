@@ -3,7 +3,7 @@
 from db import imports
 from db.project import Project
 from db.requests import Undo
-from workers.runner import Progress
+from matsci.progress import Progress
 
 
 def run(project: Project, request: Undo, progress: Progress) -> dict[str, int]:

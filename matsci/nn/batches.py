@@ -13,9 +13,9 @@ from matsci.nn.devices import device_name, piece_budget
 from matsci.nn.encoders import Encoder, Reading
 from matsci.nn.examples import Example, by_length
 from matsci.nn.lattice import Ints
-from matsci.nn.loop import Progress
 from matsci.nn.traits import Vocabulary
 from matsci.nn.vectors import WordVectors
+from matsci.progress import Progress
 
 _HELD_BYTES = 1_500_000_000
 

@@ -11,9 +11,10 @@ from torch import Tensor, nn
 from matsci.nn.checkpoints import weights_of
 from matsci.nn.devices import device_name, on_device
 from matsci.nn.encoders import Encoder, shared_encoder
-from matsci.nn.loop import Progress, Task, fit, portion
+from matsci.nn.loop import Task, fit
 from matsci.nn.storage import appearing
 from matsci.nn.summaries import pieces_of, read_summaries, summarise
+from matsci.progress import Progress, portion
 from matsci.recipes import Schedule
 
 Marked = Sequence[tuple[str, int]]

@@ -14,10 +14,8 @@ from torch import Tensor, nn
 from matsci.errors import UserError
 from matsci.nn.checkpoints import Run
 from matsci.nn.devices import device_name, half_precision, is_out_of_memory, release_memory
+from matsci.progress import Progress
 from matsci.recipes import Schedule
-
-Progress = Callable[[float, str], None]
-"""Takes the fraction done and what is happening. It may raise, to cancel."""
 
 SAVE_SECONDS = 30.0
 _CHECKS = 40
@@ -94,13 +92,6 @@ def fit(
     run.finish()
     task.module.zero_grad()
     task.module.eval()
-
-
-def portion(progress: Progress | None, start: float, end: float) -> Progress | None:
-    """Progress for a step that fills this part of a job."""
-    if progress is None:
-        return None
-    return lambda fraction, message: progress(start + fraction * (end - start), message)
 
 
 def _optimizer(task: Task, schedule: Schedule) -> torch.optim.Optimizer:

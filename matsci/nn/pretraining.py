@@ -17,12 +17,13 @@ import torch
 from matsci.errors import UserError
 from matsci.nn.blocks import Blocks, write_stream
 from matsci.nn.devices import piece_budget
-from matsci.nn.loop import Progress, Task, fit
+from matsci.nn.loop import Task, fit
 from matsci.nn.masked_words import MaskedWords
 from matsci.nn.processes import ALONE, Share
 from matsci.nn.storage import appearing
 from matsci.nn.vocabulary import add_pieces, learn_pieces
 from matsci.pretraining import Overlap, Plan, Point, Report, without_formulae
+from matsci.progress import Progress
 
 _POINTS = 20
 _HEAD_FIRST = 0.2

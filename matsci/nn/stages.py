@@ -13,10 +13,11 @@ from matsci.nn.batches import Batch, Source
 from matsci.nn.encoders import Encoder
 from matsci.nn.examples import Example
 from matsci.nn.heads import Head
-from matsci.nn.loop import Progress, Task, fit, portion
+from matsci.nn.loop import Task, fit
 from matsci.nn.measuring import related
 from matsci.nn.model import Model
 from matsci.nn.network import inherit
+from matsci.progress import Progress, portion
 from matsci.recipes import Recipe, Schedule
 from matsci.scoring import Layer
 

@@ -11,7 +11,7 @@ from matsci.nn.cache import StateCache
 from matsci.nn.devices import in_halves, mixed_precision, piece_budget
 from matsci.nn.encoders import Encoder, padded
 from matsci.nn.examples import by_length
-from matsci.nn.loop import Progress
+from matsci.progress import Progress
 from matsci.text.normalise import normalise
 
 _TEXTS_AT_ONCE = 32

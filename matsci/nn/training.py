@@ -13,11 +13,11 @@ from matsci.nn.calibration import Calibration
 from matsci.nn.encoders import Encoder, shared_encoder
 from matsci.nn.examples import Example, in_reading_order
 from matsci.nn.inventory import Inventory
-from matsci.nn.loop import Progress, portion
 from matsci.nn.model import Model
 from matsci.nn.network import Network
 from matsci.nn.stages import Stages
 from matsci.nn.vectors import WordVectors, learn_vectors, read_vectors
+from matsci.progress import Progress, portion
 from matsci.recipes import Recipe
 
 _CALIBRATION_SENTENCES = 300

@@ -11,9 +11,9 @@ import msgspec
 from matsci.comparison import Figures, Plan, Result, Row, Trial, summarise, trials
 from matsci.documents import Sentence, Split
 from matsci.nn.encoders import shared_encoder
-from matsci.nn.loop import Progress
 from matsci.nn.measuring import measure, measure_pairs
 from matsci.nn.training import train
+from matsci.progress import Progress
 
 
 def compare(

@@ -14,7 +14,8 @@ from torch import Tensor, nn
 
 from matsci.errors import UserError
 from matsci.nn.examples import Example
-from matsci.nn.loop import Progress, Task, fit
+from matsci.nn.loop import Task, fit
+from matsci.progress import Progress
 from matsci.recipes import Schedule
 from matsci.text.normalise import normalise
 from matsci.text.tokens import tokenize
