@@ -19,8 +19,8 @@ def layer_of(kind: Kind) -> Layer:
 
 def add(schema: Schema, kind: Kind) -> Change:
     layer = layer_of(kind)
-    kinds: Any = (*getattr(schema, layer), kind)
-    return replace(schema, **{layer: kinds}), Renames()
+    changed: dict[str, Any] = {layer: (*getattr(schema, layer), kind)}
+    return replace(schema, **changed), Renames()
 
 
 def edit(schema: Schema, old: Kind, new: Kind) -> Change:
