@@ -19,14 +19,13 @@ def layer_of(kind: Kind) -> Layer:
 
 def add(schema: Schema, kind: Kind) -> Change:
     layer = layer_of(kind)
-    changed: dict[str, Any] = {layer: (*getattr(schema, layer), kind)}
-    return replace(schema, **changed), Renames()
+    return _with_layer(schema, layer, (*getattr(schema, layer), kind)), Renames()
 
 
 def edit(schema: Schema, old: Kind, new: Kind) -> Change:
     layer = layer_of(old)
     kinds = tuple(new if each == old else each for each in getattr(schema, layer))
-    schema = replace(schema, **{layer: kinds})
+    schema = _with_layer(schema, layer, kinds)
     return (schema, Renames()) if new.name == old.name else _renamed(schema, old, new.name)
 
 
@@ -119,3 +118,8 @@ def _readmit(now: RelationType, then: RelationType, name: str) -> RelationType:
 def _either(one: tuple[str, ...], other: tuple[str, ...]) -> tuple[str, ...]:
     """The types that either list allows. An empty list allows any."""
     return tuple(dict.fromkeys((*one, *other))) if one and other else ()
+
+
+def _with_layer(schema: Schema, layer: Layer, kinds: tuple[Kind, ...]) -> Schema:
+    changed: dict[str, Any] = {layer: kinds}
+    return replace(schema, **changed)
