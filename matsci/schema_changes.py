@@ -92,7 +92,7 @@ def describe(before: Schema, change: Change) -> str:
 
 def _without(schema: Schema, old: Kind) -> Schema:
     layer = layer_of(old)
-    return replace(schema, **{layer: tuple(each for each in getattr(schema, layer) if each != old)})
+    return _with_layer(schema, layer, tuple(each for each in getattr(schema, layer) if each != old))
 
 
 def _renamed(schema: Schema, old: Kind, name: str) -> Change:

@@ -36,7 +36,7 @@ def no_luck(monkeypatch):
     monkeypatch.setattr(worth, "RANDOM_SHARE", 0)
 
 
-@pytest.mark.parametrize("strategy", set(STRATEGIES) - {"random"})
+@pytest.mark.parametrize("strategy", sorted(set(STRATEGIES) - {"random"}))
 def test_doubt_comes_first_and_scores_are_positive(strategy, no_luck):
     sure, unsure = scores([item("It was dried", 0), item("We added urea", 0.4)], strategy)
     assert 0 < sure < unsure
