@@ -41,17 +41,20 @@ def piece_budget() -> int:
     return 768 if device_name() == "cpu" else 16_384
 
 
+@cache
 def half_precision() -> torch.dtype | None:
     """The type that the encoder computes in, where the device is faster with 16 bits."""
-    if device_name() != "cuda":
-        return None
-    native = torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.bfloat16 if native else torch.float16
+    if device_name() == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+        return torch.bfloat16 if native else torch.float16
+    if device_name() == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16"):
+        return torch.bfloat16
+    return None
 
 
 def mixed_precision() -> AbstractContextManager[object]:
     dtype = half_precision()
-    return torch.autocast("cuda", dtype) if dtype else nullcontext()
+    return torch.autocast(device_name(), dtype) if dtype else nullcontext()
 
 
 def is_out_of_memory(error: RuntimeError) -> bool:
