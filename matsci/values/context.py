@@ -9,7 +9,8 @@ _CHANGED_BY = re.compile(
 )
 _CHANGE_BEFORE = re.compile(
     r"(?:[Δ∆] ?T\w* ?(?:[=≈~]|of|was|is)?|\b(?:increment|difference|rise|drop|increase|decrease"
-    r"|hysteresis|shift|accuracy|undercooling|supercooling)s?(?: in \w+)? (?:of|was|is)) ?$"
+    r"|hysteresis|shift|accuracy|undercooling|supercooling)s?(?: in \w+)? (?:of|was|is)"
+    r"|±|\bT[gmc] ?[+−]) ?$"
 )
 _CHANGE_AFTER = re.compile(
     r" (?:(?:higher|lower|hotter|colder|cooler|warmer)(?: than| compared|[.,;)]|$)"
@@ -23,6 +24,12 @@ _DISSOLVED = re.compile(
 _PROPORTION = re.compile(r"\b[A-Z][a-z]?/[A-Z][a-z] ?= ?$")
 _HEAT = re.compile(r"heat|calcin|sinter|anneal|dried|fired|furnace|oven|temperature")
 _CYCLING = re.compile(r"charg|capacit|cycl|mA ?h|\bC[- ]rate|coulomb")
+_NUMBER_BEFORE = re.compile(r"(?:(?:twen|thir|for|fif|six|seven|eigh|nine)ty|\band a)[- ]$")
+_UNIT_AFTER = re.compile(
+    r"√|(?: [A-Z][a-z]?)? (?:\([\w ·]{1,8}\)|(?:[mk]?g|cm|mol)[A-Za-z]{0,4})[-−–⁻][1-3¹²³](?!\w)"
+)
+_NEGATED = re.compile(r"(?:\b(?:not|never|cannot)|n't)(?: [a-z]+){0,3} $")
+_BOUND_FOLLOWS = re.compile(r"\b(?:for|of|in|to|at|by|is|are|was|were|just|well) $")
 _DEGREES = re.compile(r" ?(?:°|deg(?:rees?)?)$")
 
 
@@ -67,4 +74,22 @@ def other_meaning(text: str, before: str, after: str) -> str:
     is_spun = re.search(r"(?:[×x] ?|\b(?:at|of) |\()$", before) and "entrifug" in before + after
     if is_spun and re.search(r"(?<![.\d])\d{3,} ?g$", text):
         return "grams or a centrifuge's g"
+    return ""
+
+
+def cut_short(text: str, before: str, after: str) -> str:
+    """Why the text is only a piece of its value, as in "twenty-four hours", or nothing."""
+    if (text[0].isalpha() and _NUMBER_BEFORE.search(before)) or after.startswith(" and a half"):
+        return "part of a longer number"
+    return "part of a longer unit" if _UNIT_AFTER.match(after) else ""
+
+
+def doubtful_bound(text: str, before: str, quantity: str) -> str:
+    """Why words such as "above" or "under" may not bound the value that way, or nothing."""
+    if _NEGATED.search(before):
+        return "a bound that may be denied"
+    # "Added over 2 h" and "pressed under 5 MPa" state no bounds.
+    is_condition = re.match("under|over" if quantity == "time" else "under", text, re.IGNORECASE)
+    if is_condition and not _BOUND_FOLLOWS.search(before):
+        return "a bound or the value itself"
     return ""

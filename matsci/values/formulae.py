@@ -27,7 +27,9 @@ _LIGANDS = {
 _CAPITALS = {"CO", "NO", "KOH", "HF", "HI", "KF", "KI", "BN", "WC", "VN", "HCN", "KCN", "KSCN"}
 _CAPITALS |= {"HCOOH", "HCHO", "BOx", "COx", "NOx", "SOx", "VOx", "WOx", "CNx", "CFx"}
 _MOLECULES = {"H2", "N2", "O2", "O3", "F2", "Cl2", "Br2", "I2", "S8", "P4", "C60", "C70"}
-_LOOKALIKES = re.compile(r"NaY|.*(?:N[PWRTF]|CNT|MOF)s?|.+NCs|[A-Z]+\d*s|P(?:Mo|Sf)|Si?W")
+_LOOKALIKES = re.compile(
+    r"NaY|.*(?:N[PWRTF]|CNT|MOF)s?|.+NCs|[A-Z]+\d*s|P(?:Mo|Sf|Si)|Si?W|(?:Li|Na)CI"
+)
 _WITH_ONE_COUNT = re.compile(
     r"(?:[A-Z]{1,3}O|[A-Z]OH?[PS]O|[A-Z]{1,2}H|[A-Z][FSIBN]|[KH][BP]F)[2-7]"
 )
@@ -37,6 +39,10 @@ _TERM = rf"(?:{_NUMBER}?[xyzδ](?:/\d)?|{_NUMBER})"
 _SUM = rf"{_TERM}(?:[-+±](?:{_TERM}|[dαγε]))*"
 _AMOUNT = re.compile(rf"(?:({_NUMBER})?\(({_SUM})\)|({_SUM}))?")
 _WATER = re.compile(r"(?:\.|[ -](?=[\dxn]))(\d+(?:\.\d+)?|[xn])? ?\(?H2O\)?$")
+# A dopant, a phase or a grade, as in "NaI(Tl)" and "SiO2 (S1)".
+_REMARK = re.compile(r"\([A-Z][a-z]?\d*\)$")
+# The point in "Al2O3.2SiO2" is no decimal point.
+_DOTTED_OXIDES = re.compile(r"O\d\.\d+[A-Z][a-z]?\d?O\d?(?![\d.]*[A-Za-z])")
 _CLOSING = {"(": ")", "[": "]", "{": "}"}
 _LONGEST = 120
 
@@ -58,7 +64,9 @@ def plain_formula(text: str) -> str:
     """The text with level digits, and one spelling for each dash and dot."""
     text = re.sub(r"[⁰¹²³⁴⁵⁶⁷⁸⁹]*[⁺⁻]|\^\(?\d*[+-]\)?|[⁰¹²³⁴⁵⁶⁷⁸⁹]+", "^", text)
     text = re.sub(r"[‐‑‒–—−]", "-", unicodedata.normalize("NFKC", text)).replace("⁄", "/")
-    text = re.sub(r" ?(?:[·∙⋅•*×]|\[\?\]|Á(?=[\dxH])) ?", "·", " ".join(text.split()))
+    text = re.sub(
+        r" ?(?:[·∙⋅•*×]|(?<= )x(?= \d+ ?H2O)|\[\?\]|Á(?=[\dxH])) ?", "·", " ".join(text.split())
+    )
     return re.sub(r"(?<=δ)\d+$", "", re.sub(r"(?<=\d) ?([-+±]) ?(?=[δx]\b)", r"\1", text))
 
 
@@ -71,6 +79,8 @@ def parse_formula(text: str) -> Composition | None:
         text = _WATER.sub(lambda water: f"·{water[1] or ''}H2O", text)
     if re.search(r"[A-Za-z]\d+ [A-Z](?!\S* \d)", text):
         return None  # Two formulae, as in "H2 Ar".
+    if _REMARK.search(text) or _DOTTED_OXIDES.search(text):
+        return None
     # Subscripts and brackets are often set apart by spaces.
     text = re.sub(r"(?<!\d) (?=\d)| (?=\(|[xyz]\b)|(?<=[\dxyz]) (?=[A-Z])", "", text)
     for spelling, group in _LIGANDS.items():

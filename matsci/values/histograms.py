@@ -20,6 +20,7 @@ _USUAL = {
     "concentration": ("mol/L", 1e3, 0.0),
     "angle": ("°", math.pi / 180, 0.0),
     "energy": ("eV", 1.602176634e-19, 0.0),
+    "energy density": ("J/cm³", 1e6, 0.0),
     "rotation speed": ("rpm", 1 / 60, 0.0),
     "volume flow": ("mL/min", 1e-6 / 60, 0.0),
     "conductivity": ("S/cm", 100.0, 0.0),

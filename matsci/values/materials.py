@@ -12,10 +12,13 @@ _FORMS = re.compile(
     r"|as-\w+|[α-ωacghmnpt]|[1-6][HTRC])[ -])+"
     r"|(?: (?:(?:nano|micro)?(?:powder|particle|crystal|wire|tube|rod|sheet|fib(?:er|re)|sphere)"
     r"|(?:thin )?film|pellet|sample|ceramic|foil|metal|gas|N[PWRTC]|QD)s?)+$"
-    r"| ?\([xyz] ?=[^()]*\)$"
+    r"| ?\((?:[xyz] ?=[^()]*|aq|[slg])\)$|(?<=O2) ?\((?:[ABMR]|P25)\)$"
 )
 _PARTS = re.compile(r"[\s@:;,]+|(?<!\d)/|/(?!\d)|[-+](?![\d.]*[xyzδ](?![a-z]{2}))")
-_NOT_IN_IT = re.compile(r"\S+-(?:free|type|sites?)\b|\b(?:As|In|Co)[ -](?!doped|based)[a-z]{3,}")
+_NOT_IN_IT = re.compile(
+    r"\S+-(?:free|type|sites?)\b|\b(?:As|In|Co)[ -](?!doped|based)[a-z]{3,}|\bFA(?=Pb|Sn)"
+    r"|(?i:ferr[oi](?:electric|magnet|elastic)|phosphor(?:s?\b|escen)|chlorophyll)"
+)
 _BESIDE_ONE_LETTER = re.compile(
     r"[/@](C)\b|\b(C)[/@]|\b([A-Z])-(?:co-?)?doped|[a-z]-[\d.]+([VWYB])\b"
 )

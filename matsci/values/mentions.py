@@ -16,9 +16,10 @@ from matsci.values.reading import ABOUT, AT_LEAST, AT_MOST, NO_UNIT, Reading, re
 _DASH = "[-‐‑‒–—−]"
 _RAISED = "[⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺]"
 _RUN = re.compile(
-    rf"(?:(?<![^\s(=~∼≈<>≤≥]){_DASH})?(?<![\w.])(?:(?<=at |to )\d (?=\d{{3}}))?\.?\d+"
-    rf"(?:(?:[.,/~∼\u2009\u202f]|{_DASH}|\^{_DASH}?"
-    rf"|[eE](?:\+|{_DASH})?|\s?(?:[±×x:]|\+/?{_DASH})\s?| (?=000)|(?<=[×x] 10)\s?{_DASH}\s?)\d+"
+    rf"(?:(?<=\bat |\bto |\bof ){_DASH}\s|(?<![^\s(=~∼≈<>≤≥]){_DASH}|\bminus\s)?"
+    rf"(?<![\w.])(?:(?<=at |to )\d\d? (?=\d{{3}}))?\.?\d+"
+    rf"(?:(?:[.,/~∼'’\u2009\u202f]|{_DASH}|\^{_DASH}?|\s(?=10(?:−\d|⁻))"
+    rf"|[eE](?:\+|{_DASH})?|\s?(?:[±×xX*·:]|\+/?{_DASH})\s?| (?=000)|(?<=[×x] 10)\s?{_DASH}\s?)\d+"
     rf"|{_RAISED}+)*"
 )
 _LEAD = re.compile(
@@ -26,9 +27,10 @@ _LEAD = re.compile(
 )
 _PH = re.compile(r"\bpH(?:\svalues?)?(?:\s?[=:]|\s(?:of|was|were|is))?\s?$")
 _HEADING = re.compile(r"[(,]\s?([^\s(),]+)\):\s$")
-_TOKEN = re.compile(r"\s?(?:[^\s,;:.()\[\]]|\.(?=[\d%]))+")
+_TOKEN = re.compile(r"\s?(?:/\([^()]+\)|[^\s,;:.()\[\]]|\.(?=[\d%]))+")
 _MORE_UNIT = re.compile(
-    rf"\s?[/·∙⋅%]|\sper\s|\s[A-Za-zµμΩ°]{{1,5}}(?:{_DASH}\s?|\^{_DASH}?|⁻)?[1-4¹²³]|\s(?:h|s|c?m)\b"
+    rf"\s?[/·∙⋅%]|[-.]%|\s(?:per|percent|h|s|c?m|m0\.5|Hg)\b"
+    rf"|\s[A-Za-zµμΩ°]{{1,5}}(?:{_DASH}\s?|\^{_DASH}?|⁻)?[1-4¹²³]"
 )
 _STUCK = re.compile(
     rf"(?:/(?=[A-Za-z])|[^\W_]|{_DASH}(?=[1-4]\b(?!\s(?:h|min)(?![\w−-])))|{_RAISED})*"

@@ -14,8 +14,10 @@ _LONGEST = 100
 _REACH = 200
 
 ABOUT = r"[~∼≈≃]|about|around|approximately|approx\.?|ca\.?|roughly|nearly"
-AT_LEAST = r">=?|[≥⩾≧]|above|at least|(?:no less|more|higher|greater|larger|longer) than"
-AT_MOST = r"<=?|[≤⩽≦]|below|at most|(?:no more|less|lower|smaller|shorter) than"
+_MORE = r"above|(?:more|higher|greater|larger|longer) than"
+_LESS = r"below|(?:less|lower|smaller|shorter) than"
+AT_LEAST = rf">=?|[≥⩾≧]|at least|{_MORE}|not? (?:{_LESS})"
+AT_MOST = rf"<=?|[≤⩽≦]|at most|{_LESS}|not? (?:{_MORE}|exceeding)"
 _LEAD = re.compile(
     rf"(?:(?P<between>between)|from|at(?! least| most)|for|of|=)? ?"
     rf"(?:(?P<least>{AT_LEAST}|over|exceeding)|(?P<most>{AT_MOST}|under|up to|within|sub-))? ?"
@@ -65,7 +67,14 @@ def read_value(text: str, before: str = "", after: str = "") -> Reading:
             return _read(text, difference=True)
         if before.endswith(" by "):
             return Reading(unread="a temperature or a change in one")
-    doubt = "" if reading.unread else context.other_meaning(text, before, after)
+    if reading.unread:
+        return reading
+    is_bound = None in (reading.si_min, reading.si_max)
+    doubt = (
+        context.other_meaning(text, before, after)
+        or context.cut_short(text, before, after)
+        or (is_bound and context.doubtful_bound(text, before, reading.quantity))
+    )
     return Reading(unread=doubt) if doubt else reading
 
 
@@ -88,6 +97,7 @@ def _trimmed(text: str) -> str:
     if text.count("(") != text.count(")") or re.fullmatch(r"\([^()]*\)", text):
         text = text.strip("() ")
     text = re.sub(r"^half (?:an? )?", "0.5 ", _TRIMMINGS.sub("", text))
+    text = re.sub(r"\bminus (?=\d)", "-", text)
     text = re.sub(r"^an? (?=(?:hour|day|week|month)$)", "1 ", text)
     return re.sub(
         r"^pH(?: values?)? ?(?:[=:]|of|was|were|is)? ?(.+)", r"\1 pH", text, flags=re.IGNORECASE
@@ -158,6 +168,9 @@ def _pair(
         return [(one - other, unit), (one + other, unit)], "±"
     if power:
         raise Unreadable("the power of ten may cover one number or both")
+    # In some countries, "5.10-6" is 5 × 10⁻⁶.
+    if joiner == "-" and not first_unit and first.endswith(".10") and second.isdigit():
+        raise Unreadable("a range or a power of ten")
     if joiner == "-" and not first_unit and one > other > 0:
         if first == "10":
             raise Unreadable("a range or a power of ten")
@@ -169,6 +182,8 @@ def _pair(
 def _numbers(text: str, unit: Unit) -> list[tuple[float, Unit]]:
     if unit.zero and re.fullmatch(r"\d\.\d[05]0|\d{3},\d{3}", text):
         raise Unreadable("a damaged number, or several")
+    if unit.quantity in ("rotation speed", "count") and re.fullmatch(r"[1-9]\d*\.\d{3}", text):
+        raise Unreadable("the point may mark thousands")
     if re.fullmatch(r"10[12]\d", text) and re.match("(per )?(area|volume)$|resist", unit.quantity):
         raise Unreadable("may be a power of ten")
     is_small = unit.quantity == "specific area" and text.isdigit()

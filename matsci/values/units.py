@@ -143,11 +143,12 @@ def _spellings(text: str) -> Iterator[Factors]:
     """Each way to take the text as symbols with their powers."""
     text = re.sub(r"(?<=[A-Za-z]) ?- ?(?=[1-4]\b)", "-", text.replace(" per ", "/"))
     text = re.sub(r"s\.c\.c\.m\.?", "sccm", text)
-    text = re.sub(r"\b([cm]?m) (?=[23]\b)|\b([mkM]) (?=Ω|Torr)|\b(μ) ", r"\1\2\3", text)
+    text = re.sub(r"(?<=m)-(?=K)", " ", text)
+    text = re.sub(r"\b([cm]?m) (?=[23]\b|Hg)|\b([mkM]) (?=Ω|Torr)|\b(μ) ", r"\1\2\3", text)
     text = re.sub(r"(?<=/) ?1,?000 ?h\b", "kh", text)
     choices: list[list[Factors]] = []
     for place, part in enumerate(re.split(r"/(?!2)", text)):
-        if _FACTOR.sub("", part).strip(" ·.*()") or not part.strip():
+        if _FACTOR.sub("", part).strip(" ·.*()") or (place and not part.strip()):
             return
         for letters, written in _FACTOR.findall(part):
             power = 0.5 if written == "1/2" else float(written or 1)
@@ -197,6 +198,8 @@ def _converted(factors: Factors) -> Unit | None:
     is_force = factors == (("kilogram", 1), ("centimeter", -2))
     if quantity is None or (quantity in _SIMPLE and not alone) or is_force:
         return None
+    if quantity == "pressure" and first.endswith(("joule", "watt")):
+        return Unit("energy density", "J/m^3", measure.magnitude, everyday=everyday)
     zero = 0.0
     if quantity == "temperature":
         zero = _registry().Quantity(0, first.removeprefix("delta_")).to("K").magnitude

@@ -8,7 +8,8 @@ from matsci.values.materials import read_material
 
 COMPOSITIONS = {
     "Fe:2 O:3": "Fe2O3|Fe₂O₃|α-Fe2O3|𝛼-Fe2O3|Fe 2 O 3|Fe2O3 nanoparticles",
-    "Cu:1 S:1 O:9 H:10": "CuSO4·5H2O|CuSO4.5H2O|CuSO4*5 H2O|CuSO4 5H2O|CuSO4•5(H2O)",
+    "Cu:1 S:1 O:9 H:10": "CuSO4·5H2O|CuSO4.5H2O|CuSO4*5 H2O|CuSO4 5H2O|CuSO4•5(H2O)|CuSO4 x 5H2O",
+    "Ti:1 O:2": "TiO2 (P25)|TiO2(B)|TiO2(s)",
     "Ca:1 S:1 O:4.5 H:1": "CaSO4·0.5H2O|CaSO4·½H2O",
     "Ru:1 O:2+x H:2x": "RuO2·xH2O",
     "La:0.72 Sr:0.18 Mn:1 O:3-δ": "(La0.8Sr0.2)0.9MnO3−δ|La0.72Sr0.18MnO3 – δ",
@@ -49,6 +50,10 @@ def test_acronyms_and_sample_names_are_not_formulae(text):
         ("H2 Ar", "H Ar"),
         ("CuSO45H2O", "Cu S O H"),
         ("Na2CO31", "Na C O"),
+        ("NaI(Tl)", "Na I Tl"),
+        ("Al2O3.2SiO2", "Al O Si"),
+        ("FAPbI3", "Pb I"),
+        ("ferroelectric BaTiO3 phosphor", "Ba Ti O"),
         ("tetrabutyl titanate", "Ti"),
         ("lead-free As-prepared ceria", "Ce"),
     ],

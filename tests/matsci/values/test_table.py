@@ -93,6 +93,12 @@ def test_a_value_in_one_span_takes_its_experiment_and_materials():
         ("in [5|Number][%|Unit] H2 of [9|Number][%|Unit] [purity|Value]", ["5%", "9%", "purity"]),
         ("of purity>[99|Number][%|Unit]", [">99%"]),
         ("were [2|Value] and [3 × 10−3 S/cm|Value]", ["2", "3 × 10−3 S/cm"]),
+        ("to − [20|Number] or minus [80|Number] [°C|Unit]", ["− 20 °C", "minus 80 °C"]),
+        ("at 12 [500|Number] [rpm|Unit]", ["12 500 rpm"]),
+        ("was 1.2·[10−3 S/cm|Value]", ["1.2·10−3 S/cm"]),
+        ("was not more than [80|Number] [°C|Unit]", ["not more than 80 °C"]),
+        ("with [5|Number] [mol|Unit].% at [9|Number] [mm|Unit] Hg", ["5 mol.%", "9 mm Hg"]),
+        ("was [1.5|Number] [W|Unit]/(m·K) at most", ["1.5 W/(m·K)"]),
         ("took [three|Number] [days|Unit]", ["three days"]),
     ],
 )
