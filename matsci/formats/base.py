@@ -25,9 +25,10 @@ Notes = Counter[str]
 CHECKSUMS = ".matsci-export"
 """Lists an exported folder's files, so that replacing the folder never deletes anyone's work."""
 
+LABEL_KEYS = ("annotations", "entities", "ents", "label", "labels", "ner", "relations", "spans")
+"""What tools call their labels. A reader that passes over one of these says so."""
+
 BLOCK = 1 << 18
-_GARBLED = re.compile("(?:[ÂÃÎ][\xa0-\xbf]|â€).{0,20}")
-_MIXED = "and goes on in another encoding. Save all of it as UTF-8."
 _PLURAL = re.compile(r"(?<=[a-z]{2}[^\Wisu])s\b(?!')")
 
 
@@ -57,7 +58,8 @@ class Source:
     def text(self) -> str:
         """The file's text, with its line ends as they are and no byte-order mark."""
         found = _decoded(self.data)
-        return self._in_one_encoding(found.unicode_markup or "", found.original_encoding)
+        self._note_encoding(found.original_encoding)
+        return found.unicode_markup or ""
 
     @cached_property
     def start(self) -> bytes:
@@ -82,25 +84,22 @@ class Source:
             # Plain ASCII says nothing about the encoding.
             pieces = iter(lambda: _block(file), b"")
             encoding = _decoded(next(filterfalse(bytes.isascii, pieces), b" ")).original_encoding
+            self._note_encoding(encoding)
             file.seek(0)
             with TextIOWrapper(file, encoding, newline=newline) as stream:
                 try:
                     block = stream.read(BLOCK).removeprefix("\ufeff")
                     while block:
-                        yield self._in_one_encoding(block, encoding)
+                        yield block
                         self.watch(file.tell() / size)
                         block = stream.read(BLOCK)
                 except UnicodeDecodeError:
-                    raise self.error(f"it starts as {encoding}, {_MIXED}") from None
+                    cause = f"it starts as {encoding}, and goes on in another encoding."
+                    raise self.error(f"{cause} Save all of it as UTF-8.") from None
 
-    def _in_one_encoding(self, text: str, encoding: str | None) -> str:
-        """One stray byte must not turn every °C of a UTF-8 file into Â°C."""
-        if text.isascii() or str(encoding).startswith("utf"):
-            return text
-        if garbled := _GARBLED.search(text):
-            raise self.error(f'it is UTF-8 in part (shown as "{garbled[0]}"), {_MIXED}')
-        self.notes[f"files that could not be UTF-8, read as {encoding}"] = 1
-        return text
+    def _note_encoding(self, encoding: str | None) -> None:
+        if encoding and not encoding.startswith("utf"):
+            self.notes[f"files that could not be UTF-8, read as {encoding}"] = 1
 
     @property
     def lines(self) -> Iterator[str]:

@@ -47,14 +47,15 @@ def read(source: Source) -> Iterator[Document]:
 
     def document(record: Record, line: int) -> Document:
         key, text = js.text_of(source, record, "text", "data")
-        span_key = next((key for key in _SPAN_KEYS if _lists_spans(record.get(key))), "")
+        lists = (name for name in _SPAN_KEYS if _lists_spans(record.get(name)))
+        span_key = max(lists, key=lambda name: bool(record[name]), default="")
         annotations: tuple[Annotation, ...] = ()
         if record.get(span_key) or record.get("checked") is True:
             annotations = (Annotation(_labels(source, text, record, span_key), annotator),)
         elif span_key:
             # doccano exports the documents that nobody has opened in the same way as empty ones.
             source.notes["documents with an empty list of spans taken as unlabelled"] += 1
-        meta = js.meta_of(record, (key, span_key, *_KEYS))
+        meta = js.meta_of(source, record, (key, span_key, *_KEYS))
         if not meta.get("Comments"):
             meta.pop("Comments", None)
         name = js.name_of(source, record.get("name"), line, record.get("id"))

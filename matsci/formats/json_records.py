@@ -14,7 +14,7 @@ import msgspec
 from matsci.annotations import Labels
 from matsci.documents import Document, Split
 from matsci.errors import UserError
-from matsci.formats.base import Source
+from matsci.formats.base import LABEL_KEYS, Source
 from matsci.formats.json_stream import GAP, Record, records, shaped_records
 from matsci.records import check_offsets
 
@@ -150,11 +150,14 @@ def name_of(source: Source, given: object, line: int, number: object = None) -> 
     return str(given)
 
 
-def meta_of(record: Record, known: Iterable[str]) -> Record:
+def meta_of(source: Source, record: Record, known: Iterable[str]) -> Record:
     """The record's "meta", with every key that the format does not know."""
     meta = record.get("meta")
     skipped = {*known, "meta"} if meta is None or isinstance(meta, dict) else set(known)
     rest = {key: value for key, value in record.items() if key not in skipped}
+    for key, value in rest.items():
+        if value and key.lower() in LABEL_KEYS:
+            source.notes[f'documents whose "{key}" is kept as metadata, not as labels'] += 1
     return rest | meta if isinstance(meta, dict) else rest
 
 

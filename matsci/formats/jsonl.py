@@ -36,7 +36,6 @@ class _Line(_Labelling):
 
 _KEYS = ("id", "split", *_Line.__struct_fields__)
 _SUFFIXES = (".jsonl", ".ndjson")
-_FOREIGN_LABELS = frozenset(("annotations", "entities", "ents", "label", "labels", "ner"))
 
 
 def recognises(source: Source) -> bool:
@@ -57,10 +56,7 @@ def read(source: Source) -> Iterator[Document]:
         found = js.convert(record, _Line)
         js.check_quoted(text, record.get("spans") or ())
         annotations = [_annotation(labelling) for labelling in (found, *found.other_labels)]
-        meta = js.meta_of(record, (key, *_KEYS))
-        for name in _FOREIGN_LABELS.intersection(meta):
-            if meta[name] and name in record:
-                source.notes[f'documents whose "{name}" is kept as metadata, not as labels'] += 1
+        meta = js.meta_of(source, record, (key, *_KEYS))
         _check_ranges("sentences", found.sentences, len(text))
         _check_ranges("sections", [(part.start, part.end) for part in found.sections], len(text))
         for labelling in (found, *found.other_labels):

@@ -64,7 +64,8 @@ def read(source: Source) -> Iterator[Document]:
             annotator = str(record.get("_annotator_id") or record.get("_session_id") or "")
             labels = _labels(source, text, task, line)
             annotations = (Annotation(labels, annotator, suggested=task.suggested or binary),)
-        meta = js.meta_of(record, (key, *_KEYS, *(name for name in record if name[:1] == "_")))
+        internal = (name for name in record if name.startswith("_"))
+        meta = js.meta_of(source, record, (key, *_KEYS, *internal))
         name = js.name_of(source, record.get("id"), line)
         return Document(name, text, annotations, meta, js.split_of(record.get("split")))
 

@@ -55,6 +55,7 @@ _NOT_READ = {
     ".rtf": "RTF is not read. Save it as .docx",
     ".odt": "OpenDocument is not read. Save it as .docx",
     ".parquet": "Parquet is not read. Save it as JSON lines or CSV",
+    **dict.fromkeys((".nbib", ".enw"), "this kind of reference file is not read. Save it as RIS"),
     **dict.fromkeys((".gz", ".tgz", ".tar", ".bz2", ".xz", ".7z", ".rar"), _UNPACK),
 }
 

@@ -13,7 +13,9 @@ from matsci.schema import Schema
 from matsci.text.sentences import split_sentences
 
 # Markup that no other reader knew: stored as text, its tags would be put before curators.
-_MARKUP = re.compile(r'<[?!]|<[\w:]+ [\w:]+=|<(\w+)>\s*<|\{\\rtf|%!PS|\[?\s*\{\s*"')
+_MARKUP = re.compile(
+    r'<[?!]|<[\w:]+ [\w:]+=|<(\w+)>\s*<|\{\\rtf|%!PS|\[?\s*\{\s*"|PMID- \d|%0 [A-Z]'
+)
 
 
 def recognises(source: Source) -> bool:

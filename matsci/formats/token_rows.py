@@ -75,7 +75,14 @@ def _without_header(lines: Sequence[str]) -> _Table | None:
 def _from_table(lines: Lines, table: _Table) -> Lines:
     sentence = ""
     for number, line in islice(lines, table.header, None):
+        # spaCy makes a token of a line break, which then stands in quotes.
+        while line.count('"') == 1 and line.count(table.separator) < table.width - 1:
+            if (more := next(lines, None)) is None:
+                break
+            line += f" {more[1]}"
         cells = _cells(line, table)
+        if sentence and not "".join(cells).strip():
+            continue
         # A sentence's id is on each of its rows, or only on the first.
         if table.sentence is not None and cells[table.sentence] not in ("", sentence):
             sentence = cells[table.sentence]

@@ -119,7 +119,7 @@ def _parse_line(lines: _Lines, number: int, key: str, rest: str) -> None:
     kind, *arguments = body.split()
     if key[0] == "R":
         (role, head), (_, tail) = (argument.split(":") for argument in arguments)
-        ends = (tail, head) if role == "Arg2" else (head, tail)
+        ends = (tail, head) if role.lower() == "arg2" else (head, tail)
         lines.links.append((number, key, kind, *ends))
     elif key[0] == "E":
         lines.triggers[key] = kind.rsplit(":", 1)[1]

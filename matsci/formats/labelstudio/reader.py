@@ -86,7 +86,7 @@ def read(source: Source) -> Iterator[Document]:
             js.name_of(source, data.get("name") or data.get("id"), line, task.id),
             text,
             tuple(annotations),
-            js.meta_of(data, (key, *_OWN_KEYS)),
+            js.meta_of(source, data, (key, *_OWN_KEYS)),
             js.split_of(data.get("split")),
         )
 

@@ -12,7 +12,9 @@ from matsci.formats.papers.scripts import clean, render, tagged_runs
 Record = Mapping[str, str]
 """Any of "text", "title", "doi", "year", "licence" and "id"."""
 
-_NO_ABSTRACT = re.compile(r"\[?no abstract(?: available)?\.?\]?|#?n/?a|nan|null|none|-", re.I)
+_NO_ABSTRACT = re.compile(
+    r"\[?no abstract(?: available)?\.?\]?|#?n/?a|nan|null|none|-|#(?:name\?|ref!|value!)", re.I
+)
 _NOTICE = re.compile(
     r"(?<=[.!?])\s*(?:Copyright )?(?:© ?|\([Cc]\) (?=\d+ [A-Z][a-z]))(?=(?:19|20)\d\d\b|The Author)"
 )

@@ -16,6 +16,10 @@ from matsci.formats.papers.latex import text_to_tagged
 for _library in ("bibtexparser", "pylatexenc"):
     logging.getLogger(_library).setLevel(logging.CRITICAL)
 
+# After a missing comma, the library takes the next field for more of this one.
+_NEXT_FIELD = re.compile(r'[}"][ \t]*\r?\n\s*[\w-]{2,}\s*=\s*(?:[{"]|\d{4}\b)')
+_BROKEN = "this entry is broken. Check its braces and commas."
+
 
 def read(source: Source) -> Iterator[Document]:
     return documents(source, _records(source), "entries")
@@ -27,9 +31,11 @@ def _records(source: Source) -> Iterator[Record]:
         # Exports repeat keys and fields. The library sets those entries aside, but they are whole.
         while isinstance(block, ParsingFailedBlock):
             if block.ignore_error_block is None:
-                raise source.error("this entry is broken. Check its braces and commas.", line)
+                raise source.error(_BROKEN, line)
             block = block.ignore_error_block
         if isinstance(block, Entry):
+            if any(_NEXT_FIELD.search(field.value) for field in block.fields):
+                raise source.error(_BROKEN, line)
             try:
                 yield _record(block)
             except (RecursionError, IndexError, AttributeError, TypeError, ValueError, KeyError):

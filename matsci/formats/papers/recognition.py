@@ -57,7 +57,7 @@ def is_html(source: Source) -> bool:
 
 
 def is_ris(source: Source) -> bool:
-    return _has_lines(source, r"TY\s{1,3}- ?\w+\s*$", r"[A-Z][A-Z0-9]\s{1,3}-")
+    return _has_lines(source, r"TY\s{1,3}- ?\w[\w ]*\s*$", r"[A-Z][A-Z0-9]\s{1,3}-")
 
 
 def is_wos(source: Source) -> bool:

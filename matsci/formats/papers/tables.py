@@ -9,7 +9,7 @@ from itertools import chain, islice
 
 from matsci.documents import Document
 from matsci.errors import UserError
-from matsci.formats.base import Source
+from matsci.formats.base import LABEL_KEYS, Source
 from matsci.formats.papers import columns
 from matsci.formats.papers.abstracts import Record, documents
 from matsci.formats.papers.columns import Row
@@ -45,6 +45,9 @@ def _records(source: Source) -> Iterator[Record]:
             source.notes["sheets with no text column left out"] += 1
             continue
         names = names_in(table.header)
+        for name in names:
+            if name.lower() in LABEL_KEYS:
+                source.notes[f'tables whose "{name}" column is not read as labels'] += 1
         for line, row in table.rows:
             if is_delimited and any(map(str.strip, row[len(table.header) :])):
                 raise source.error(
@@ -53,7 +56,11 @@ def _records(source: Source) -> Iterator[Record]:
                     line,
                 )
             # Exports that were joined end to end repeat their header.
-            if any(map(str.strip, row)) and names_in(row) != names:
+            if not any(map(str.strip, row)) or names_in(row) == names:
+                continue
+            if is_delimited and len(row) <= found["text"]:
+                source.notes["rows too short to hold text, as after an unquoted line break"] += 1
+            else:
                 yield {field: row[index] for field, index in found.items() if index < len(row)}
 
 

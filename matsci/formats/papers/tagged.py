@@ -33,18 +33,21 @@ def _records(source: Source, tagged_line: re.Pattern[str], opening: str) -> Iter
     # The RIS libraries drop a record with no end tag, and an abstract's later paragraphs.
     tags: dict[str, list[str]] = {}
     lines: list[str] = []
+    # A record may lack its opening tag, and the tags around a file's records are no record.
+    telling = {opening, *_TAGS["text"]}
     for line in source.lines:
         match = tagged_line.match(line.lstrip("\ufeff"))
         if not match:
             lines.append(line)
             continue
         tag, value = match.groups()
-        if tags and tag in ("ER", opening):
-            yield _record(source, tags, ended=tag == "ER")
+        if tag in ("ER", opening):
+            if not telling.isdisjoint(tags):
+                yield _record(source, tags, ended=tag == "ER")
             tags = {}
-        lines = tags.setdefault(tag, []) if tags or tag == opening else []
+        lines = tags.setdefault(tag, [])
         lines += ["", value]
-    if tags:
+    if not telling.isdisjoint(tags):
         yield _record(source, tags, ended=False)
 
 

@@ -93,3 +93,9 @@ def test_a_bad_line_is_named(tmp_path, line, cause):
 
 def test_labels_without_their_text_are_refused(tmp_path):
     assert "a.txt, is not beside it" in refusal(save(tmp_path / "a.ann", span_lines(TEXT)))
+
+
+def test_relation_arguments_keep_their_order_in_any_letter_case(tmp_path):
+    save(tmp_path / "a.txt", "ZnO dried")
+    lines = "T1\tMat 0 3\tZnO\nT2\tStep 4 9\tdried\nR1\tOn arg2:T1 arg1:T2\n"
+    assert relations_of(read(save(tmp_path / "a.ann", lines))) == [("dried", "On", "ZnO")]

@@ -90,3 +90,8 @@ def test_tokens_are_cut_at_span_edges(tmp_path):
         *("𝛼\tB-Mat", "-\tI-Mat", "Fe\tI-Mat", "O3\tB-Mat"),
         *("at\tO", "800\tB-Number", "°C\tB-Unit"),
     ]
+
+
+def test_a_table_with_sentence_ids_is_not_cut_at_empty_rows_or_line_break_tokens(tmp_path):
+    content = 'sentence,token,tag\n1,urea,B-Mat\n,,\n1,"\n\n",O\n1,melts,O\n2,Stir,O\n'
+    assert [d.text for d in read(save(tmp_path / "a.csv", content))] == ["urea melts", "Stir"]

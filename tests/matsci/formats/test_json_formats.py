@@ -179,3 +179,13 @@ def test_a_fault_in_an_indented_list_of_tasks_has_its_line(tmp_path, start):
     bad = {"data": {"text": "Urea"}, "annotations": [{"result": [span]}]}
     path = save(tmp_path / "a.json", json.dumps([{"data": {"text": "{a}"}}, bad], indent=1))
     assert refusal(path).startswith("a.json line 7: a span covers")
+
+
+def test_labels_under_a_key_in_other_letter_case_are_reported(tmp_path):
+    (file,) = read_paths([save(tmp_path / "a.jsonl", [{"text": "ZnO", "Spans": GOOD["spans"]}])])
+    assert list(file.notes) == ['documents whose "Spans" is kept as metadata, not as labels']
+
+
+def test_an_empty_list_does_not_hide_doccano_spans_under_another_key(tmp_path):
+    record = {"text": "ZnO", "entities": [], "label": [[0, 3, "Mat"]]}
+    assert spans_of(read(save(tmp_path / "a.jsonl", [record]))) == [("ZnO", "Mat")]

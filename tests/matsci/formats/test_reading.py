@@ -131,9 +131,17 @@ def test_a_spool_on_disk_gives_back_what_it_took(monkeypatch):
     assert list(held) == [*documents, documents[0]]
 
 
-def test_utf8_with_a_stray_byte_is_refused_and_not_garbled(tmp_path):
-    mixed = "Dried at 80 °C.\n".encode() + "Milled to 5 µm.\n".encode("windows-1252")
-    assert "Â°C" in refusal(save(tmp_path / "a.txt", mixed))
+def test_a_file_that_is_not_utf8_is_reported(tmp_path):
+    (file,) = read_paths([save(tmp_path / "a.txt", "Milled to 5 µm.".encode("cp1252"))])
+    assert list(file.notes) == ["files that could not be UTF-8, read as windows-1252"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("a.nbib", "PMID- 1\nAB  - Urea melts.\n"), ("a.enw", "%0 Thesis\n%X Urea melts.\n")],
+)
+def test_reference_files_that_are_not_read_are_not_taken_for_prose(tmp_path, name, content):
+    assert "Save it as RIS" in refusal(save(tmp_path / name, content))
 
 
 def test_exported_tables_of_spans_are_not_taken_for_abstracts(tmp_path):

@@ -155,3 +155,23 @@ def test_prose_with_commas_is_no_table(tmp_path):
         "Abstract\nThe gel was dried, milled and then fired in air.\nIt cracked, sadly, in two.\n"
     )
     assert read(tmp_path, "paper.txt", content).format == "text"
+
+
+def test_ris_records_are_read_with_a_type_in_words_or_none(tmp_path):
+    content = "TY  - Journal Article\nAB  - Urea melts.\nER  -\n\nAB  - ZnO grows.\nER  -\n"
+    file = read(tmp_path, "a.ris", content)
+    assert [document.text for document in file.documents] == ["Urea melts.", "ZnO grows."]
+
+
+def test_a_missing_comma_in_bibtex_is_refused(tmp_path):
+    content = "\n@article{a,\n abstract = {Urea melts.}\n year = {2020}\n}"
+    assert read(tmp_path, "a.bib", content).error.startswith("a.bib line 2: this entry is broken")
+
+
+def test_what_a_table_does_not_give_is_reported(tmp_path):
+    file = read(tmp_path, "a.csv", "id,text,Label\n1,Urea melts\nslowly.\n2,#NAME?,x\n")
+    assert list(file.notes) == [
+        'tables whose "Label" column is not read as labels',
+        "rows too short to hold text, as after an unquoted line break",
+        "rows with no abstract left out",
+    ]
