@@ -12,7 +12,7 @@ _OPEN_END = re.compile(
 )
 _FULL_STOP = re.compile(r"[.!?][ \t]*$")
 _LOWER_CASE = re.compile(r"[a-z]{2}|°")
-_CONTINUES = re.compile(r"\s*(?:[%,;:.)\]}]|(?!pH|[a-z]-)[a-z])")
+_CONTINUES = re.compile(r"\s*(?:[%,;:.)\]}]|(?!pH|[a-z]-)[a-z])|(?<=deg\.)\s+[CF]\b")
 _ABBREVIATION = re.compile(
     r"\b(?:[Ff]igs?|[Ee]qn?s?|[Rr]efs?|Nos?|ca|cf|vs|approx|e\.g|i\.e"
     r"|aq|conc|dil|satd?|anhyd|abs|equiv|[mb]\.p)\.$"

@@ -20,6 +20,7 @@ def sentences(text):
         "Smith et al. (2004) measured it vs. Ag/AgCl.",
         "It was washed with aq. NaOH and conc. HCl, then sat. NaCl.",
         "The solid (m.p. 120 °C, approx. 2 g) took 2 equiv. LiOH.",
+        "It was held at 80 deg. C for a day.",
         "Cells of E. coli grew on it.",
         "The powder was ground\nand then pressed.",
         "It was held at\r\n800 °C in\r\nAr, as Fig.\r\n2 shows.",
