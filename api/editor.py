@@ -10,7 +10,7 @@ from starlette.responses import JSONResponse
 from starlette.routing import Route
 
 from api.items import item_json, relations_for, with_fresh_relations
-from api.routing import Call, route
+from api.routing import Call, Strict, route
 from db import corpus, editing, jobs, queue, recuts, saves, schemas, settings
 from db.sentences import StoredSentence
 from matsci.annotations import Labels
@@ -29,16 +29,16 @@ class _Draft(msgspec.Struct):
     shown: LabelsRecord
 
 
-class _Next(msgspec.Struct):
+class _Next(Strict):
     """See `queue.Ask`. The tab already has the sentences `ahead`, as of the queue's `edition`,
     and wants only the first few sent again: `refresh` of them, with what the `draft` teaches."""
 
     tab: Key
     count: Annotated[int, Meta(ge=0, le=50)] = 1
-    ahead: Annotated[list[Id], Meta(max_length=5000)] = []
+    ahead: Annotated[tuple[Id, ...], Meta(max_length=5000)] = ()
     edition: str = ""
     refresh: Id = 0
-    exclude: Annotated[list[Id], Meta(max_length=5000)] = []
+    exclude: Annotated[tuple[Id, ...], Meta(max_length=5000)] = ()
     mode: Mode = "label"
     document: Id | None = None
     after: Id = 0
@@ -46,10 +46,14 @@ class _Next(msgspec.Struct):
     draft: _Draft | None = None
 
 
-class _Save(msgspec.Struct):
+class _Labels(LabelsRecord, forbid_unknown_fields=True):
+    """Misspelt relations would be acknowledged and lost."""
+
+
+class _Save(Strict):
     id: Key
     sentence: Id
-    labels: LabelsRecord
+    labels: _Labels
     status: Status = "done"
     shown: LabelsRecord | None = None
     parent: Key | None = None
@@ -61,7 +65,7 @@ class _Save(msgspec.Struct):
     settles: bool = False
 
 
-class _Saves(msgspec.Struct):
+class _Saves(Strict):
     saves: list[dict[str, Any]]
 
 
@@ -93,7 +97,7 @@ def next_sentences(call: Call) -> dict[str, Any]:
     review = _reviews(call, body.mode)
     progress, schema = _progress(call), schemas.load(call.project).version
     edition = f"{progress['ranking']}.{schema}"
-    ahead = body.ahead if body.edition == edition else []
+    ahead = body.ahead if body.edition == edition else ()
     ask = queue.Ask(
         tab=body.tab,
         count=body.count,
@@ -172,7 +176,7 @@ def _read_save(raw: dict[str, Any]) -> saves.Save:
     sent = msgspec.convert(raw, _Save)
     labels: dict[str, Any] = {
         "labels": from_record(sent.labels),
-        "shown": from_record(sent.shown or LabelsRecord([])),
+        "shown": from_record(sent.shown) if sent.shown else None,
     }
     return saves.Save(**msgspec.structs.asdict(sent) | labels)
 

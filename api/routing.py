@@ -31,6 +31,10 @@ class Refusal(UserError):
         self.status = status
 
 
+class Strict(msgspec.Struct, forbid_unknown_fields=True):
+    """A misspelt option is refused, or it would quietly take its default."""
+
+
 @dataclass(frozen=True)
 class Call:
     project: Project

@@ -1,7 +1,7 @@
 """The routes for scripts, described in docs/api.md. They queue the jobs that the pages queue."""
 
 from dataclasses import asdict, replace
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 from msgspec import Meta
@@ -9,30 +9,28 @@ from starlette.responses import Response
 
 from api import editor
 from api.exports import download_path
-from api.routing import Call, Refusal, json_response, route
+from api.routing import Call, Refusal, Strict, json_response, route
 from db import corpus, jobs, live, models, queue, schemas, uploads
 from db.backups import Backup
 from db.gold import STATUSES, Selection
 from db.jobs import Job
 from db.requests import Export, ImportAs, Ingest, Predict, Request, Train
 from matsci.documents import Sentence, Split
-from matsci.errors import one_of
+from matsci.errors import UserError, one_of
 from matsci.limits import MAX_SENTENCE_CHARS
 from matsci.recipes import RECIPES
 from matsci.records import to_record
 
+T = TypeVar("T")
 # Live predictions share the predictor with the editor, so one request must not keep it long.
 _LIVE_CHARS = MAX_SENTENCE_CHARS
 _LIVE_SECONDS = 30
 _LISTED_JOBS = 100
+_METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 
 
-class _Strict(msgspec.Struct, forbid_unknown_fields=True):
-    """A misspelt option is refused, or it would quietly take its default."""
-
-
-class _Import(_Strict):
-    """`columns` and `map` hold NAME=VALUE pairs, as JSON objects."""
+class _Import(Strict):
+    """`columns` and `map` are JSON objects."""
 
     mode: ImportAs = msgspec.field(name="as", default="gold")
     split: Split | None = None
@@ -42,20 +40,20 @@ class _Import(_Strict):
     map: str = "{}"
 
 
-class _Top(_Strict):
+class _Top(Strict):
     top: Annotated[int, Meta(ge=1, le=10_000)] = 20
 
 
-class _Train(_Strict):
+class _Train(Strict):
     recipe: str = "quick"
     seed: Annotated[int, Meta(ge=0, lt=2**31)] = 0
 
 
-class _Texts(_Strict):
+class _Texts(Strict):
     texts: Annotated[list[str], Meta(max_length=1000)]
 
 
-class _Format(_Strict):
+class _Format(Strict):
     format: str | None = None
 
 
@@ -92,12 +90,12 @@ def ranked(call: Call) -> list[queue.Waiting]:
 
 
 def train(call: Call) -> Response:
-    body = call.json(_Train)
+    body = _body(call, _Train)
     return _queued(call, Train(one_of(body.recipe, RECIPES, "recipe"), body.seed))
 
 
 def predict_texts(call: Call) -> dict[str, Any]:
-    texts = call.json(_Texts).texts
+    texts = _body(call, _Texts).texts
     if sum(map(len, texts)) > _LIVE_CHARS:
         remedy = "Send more as files, to /api/predictions."
         raise Refusal(413, f"The texts can have {_LIVE_CHARS:,} characters in all. {remedy}")
@@ -121,9 +119,9 @@ def predict_files(call: Call) -> Response:
 def export(call: Call) -> Response:
     from matsci.formats.writing import WRITERS
 
-    body = call.json(dict[str, Any])
+    body = _body(call, dict[str, Any])
     format = one_of(str(body.pop("format", "jsonl")), WRITERS, "format")
-    version = str(body.pop("version", ""))
+    version = str(body.pop("version", None) or "")
     options = {one_of(name, asdict(Selection()), "option"): value for name, value in body.items()}
     selection = msgspec.convert(options, Selection)
     statuses = tuple(one_of(each, STATUSES, "status") for each in selection.statuses)
@@ -154,6 +152,12 @@ def cancel_job(call: Call) -> dict[str, Any]:
 
 def unknown(call: Call) -> None:
     raise Refusal(404, "There is no such route with this method. See docs/api.md.")
+
+
+def _body(call: Call, kind: type[T]) -> T:
+    if call.query:
+        raise UserError(f'Send "{min(call.query)}" in the JSON body, not in the query.')
+    return call.json(kind)
 
 
 def _queued(call: Call, request: Request) -> Response:
@@ -189,5 +193,5 @@ ROUTES = [
     route("GET", "/api/jobs/{job:int}", one_job, "reviewer"),
     route("POST", "/api/jobs/{job:int}/cancel", cancel_job, "reviewer"),
     # Last of all, or Streamlit would answer a mistaken address with its page.
-    *(route(method, "/api/{rest:path}", unknown) for method in ("GET", "POST")),
+    *(route(method, "/api/{rest:path}", unknown) for method in _METHODS),
 ]

@@ -116,8 +116,7 @@ def restore(project: Project, curator: Curator, revision_id: str) -> None:
         restored = replace(restored, parent=now.id, settles=settles)
         revisions.append(connection, restored, reason=f"Restored {_whose(old)} labels")
         if old.status == "done":
-            before = now.labels if old.labels.relations is not None else Labels()
-            saves.unlink_removed(connection, curator, sentence, before, old.labels)
+            saves.unlink_removed(connection, curator, sentence, now.labels, old.labels)
 
 
 def _whose(revision: Revision) -> str:

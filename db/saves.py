@@ -27,14 +27,14 @@ _RELEASE = delete(tables.leases).where(
 
 @dataclass(frozen=True)
 class Save:
-    """`id` is made by the client, so a retry is harmless. `shown` is what the editor opened
-    with, and `schema` the version that it had loaded (today's, if None)."""
+    """`id` is made by the client, so a retry is harmless. `shown` is what the editor opened with
+    (the parent's labels, if None), and `schema` the version that it had loaded (or today's)."""
 
     id: str
     sentence: int
     labels: Labels
     status: Status = "done"
-    shown: Labels = Labels()
+    shown: Labels | None = None
     parent: str | None = None
     schema: int | None = None
     model: int | None = None
@@ -54,14 +54,17 @@ def save_all(project: Project, curator: Curator, saves: Sequence[Save]) -> list[
 
 def store(connection: Connection, curator: Curator, save: Save) -> None:
     """Store one save. It writes nothing unless every check passes."""
-    if connection.scalar(_KNOWN, {"id": save.id}):
-        return
-    sentence = sentences.get(connection, save.sentence)
     history = schemas.history(connection)
     version = save.schema or history.version
     if version not in history.renames:
         raise UserError(f"This project has no schema version {version}.")
-    labels, shown = (history.renames[version].apply(each) for each in (save.labels, save.shown))
+    renames = history.renames[version]
+    labels = renames.apply(save.labels)
+    if connection.scalar(_KNOWN, {"id": save.id}):
+        _check_retry(connection, save, labels)
+        return
+    sentence = sentences.get(connection, save.sentence)
+    shown = renames.apply(save.shown) if save.shown else _parent_labels(connection, save)
     _check(connection, sentence, labels, history.schema)
     if save.settles and not curator.may("reviewer"):
         raise UserError("Only a reviewer can settle a disagreement.")
@@ -103,7 +106,9 @@ def unlink_removed(
     after: Labels,
 ) -> None:
     """Take each relation that was removed here out of the sentence at its other end."""
-    removed = set(before.relations or ()) - set(after.relations or ())
+    if after.relations is None:
+        return
+    removed = set(before.relations or ()) - set(after.relations)
     for link in sorted(link for link in removed if not link.within(*sentence.bounds)):
         _unlink(connection, curator, sentence, link)
 
@@ -116,12 +121,28 @@ def _refusal(connection: Connection, curator: Curator, save: Save) -> str | None
     return None
 
 
+def _check_retry(connection: Connection, save: Save, labels: Labels) -> None:
+    """A known id is acknowledged only for the very save that it stands for."""
+    stored = revisions.by_id(connection, [save.id])[save.id]
+    if (stored.sentence, stored.status, stored.labels) != (save.sentence, save.status, labels):
+        raise UserError(f'Another save already has the id "{save.id}". Give each its own.')
+
+
+def _parent_labels(connection: Connection, save: Save) -> Labels:
+    parent = revisions.by_id(connection, [save.parent]).get(save.parent) if save.parent else None
+    return parent.labels if parent and parent.sentence == save.sentence else Labels()
+
+
 def _check(
     connection: Connection, sentence: StoredSentence, labels: Labels, schema: Schema
 ) -> None:
     own = set(labels.spans)
-    if not all(span.within(*sentence.bounds) for span in own):
-        raise UserError("A span runs outside its sentence. Merge the two sentences first.")
+    for span in own:
+        if not sentence.start <= span.start < span.end <= sentence.end:
+            raise UserError(
+                f"The {span.label} span from {span.start} to {span.end} is empty or outside its "
+                f"sentence, which runs from {sentence.start} to {sentence.end} in the document."
+            )
     anchors = []
     for link in labels.relations or ():
         far = [end for end in (link.head, link.tail) if end not in own]
@@ -168,17 +189,8 @@ def _unlink(
             continue  # Somebody else's first opinion stays blind, and stays theirs.
         kept = tuple(theirs for theirs in gold.labels.relations if not _same_link(theirs, link))
         if len(kept) < len(gold.labels.relations):
-            amended = replace(
-                gold,
-                id=revisions.new_id(),
-                parent=gold.id,
-                curator=curator.name,
-                origin="link",
-                labels=Labels(gold.labels.spans, kept),
-                settles=False,
-                import_id=None,
-                created_at=0.0,
-            )
+            rest = Labels(gold.labels.spans, kept)
+            amended = gold.amended(revisions.new_id(), curator.name, "link", rest)
             revisions.append(connection, amended)
 
 

@@ -67,6 +67,16 @@ def test_files_are_tagged_as_a_job(project, serve, encoder):
     assert (tagged["id"], [span["label"] for span in tagged["spans"]]) == ("new", ["Material"])
 
 
+@pytest.mark.parametrize(
+    ("fields", "misspelt"),
+    [({"staus": "junk"}, "staus"), ({"labels": {"spans": [], "relation": []}}, "relation")],
+)
+def test_a_save_with_a_misspelt_field_is_refused(lab, fields, misspelt):
+    save = {"id": misspelt, "sentence": 1, "labels": {"spans": []}} | fields
+    (result,) = lab.server.client().post("/api/saves", json={"saves": [save]}).json()["results"]
+    assert misspelt in result["error"]
+
+
 def test_a_waiting_job_is_listed_and_can_be_cancelled(lab):
     client = lab.server.client()
     job = client.post("/api/exports", json={"format": "brat", "splits": ["dev"]}).json()
@@ -91,6 +101,10 @@ def test_a_waiting_job_is_listed_and_can_be_cancelled(lab):
         ),
         ("POST", "/api/imports", {"content": b"torn", "headers": MULTIPART}, 400, "ultipart"),
         ("POST", "/api/train", {"json": {"recipe": "best"}}, 400, "Choose from: quick"),
+        ("POST", "/api/train?recipe=deep", {}, 400, "JSON body"),
+        ("POST", "/api/exports?format=brat", {}, 400, "JSON body"),
+        ("POST", "/api/queue", {"json": {"tab": "script", "cuont": 5}}, 400, "cuont"),
+        ("DELETE", "/api/jobs/1", {}, 404, "no such route"),
         ("POST", "/api/exports", {"json": {"format": ["x"]}}, 400, "no format"),
         ("POST", "/api/exports", {"json": {"split": "test"}}, 400, 'no option "split"'),
         ("POST", "/api/exports", {"json": {"statuses": ["done"]}}, 400, "no status"),

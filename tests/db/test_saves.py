@@ -42,9 +42,21 @@ def test_a_retried_save_is_stored_once(project, two):
     assert len(history(project, two[0])) == 1
 
 
+def test_another_save_under_a_used_id_is_refused(project, two):
+    first = Save("1", two[0].id, Labels())
+    others = [replace(first, sentence=two[1].id), replace(first, labels=labels(two[0], DRIED))]
+    stored, *refused = save_all(project, OWNER, [first, *others])
+    assert stored is None
+    assert all('has the id "1"' in each for each in refused)
+
+
 @pytest.mark.parametrize(
     ("spans", "cause"),
-    [((Span(0, 4, "Mineral"),), "no type Mineral"), ((Span(0, 25, "Material"),), "outside")],
+    [
+        ((Span(0, 4, "Mineral"),), "no type Mineral"),
+        ((Span(0, 25, "Material"),), "outside"),
+        ((Span(4, 0, "Material"),), "runs from 0 to 15"),
+    ],
 )
 def test_a_refused_save_does_not_hold_up_the_others(project, two, spans, cause):
     bad, good = Save("bad", two[0].id, Labels(spans)), Save("good", two[1].id, Labels((), ()))
@@ -74,12 +86,14 @@ def test_two_curators_who_differ_give_no_gold(project, two):
     assert corpus.progress(project).conflicts == 1
 
 
-def test_a_link_removed_at_one_end_is_gone_at_the_other(project, two):
+@pytest.mark.parametrize("says_what_it_saw", [True, False])
+def test_a_link_removed_at_one_end_is_gone_at_the_other(project, two, says_what_it_saw):
     first = labels(two[0], DRIED)
     second = labels(two[1], [("calcined", "Operation")])
     link = Relation(first.spans[1], second.spans[0], "Next_Operation")
     linked = [replace(each, relations=(link,)) for each in (first, second)]
     save_all(project, OWNER, [Save("a", two[0].id, linked[0]), Save("b", two[1].id, linked[1])])
     assert [each.labels.relations for each in trained_on(project)] == [(link,), (link,)]
-    save_all(project, OWNER, [Save("c", two[1].id, second, shown=linked[1], parent="b")])
+    shown = linked[1] if says_what_it_saw else None
+    save_all(project, OWNER, [Save("c", two[1].id, second, shown=shown, parent="b")])
     assert [each.labels.relations for each in trained_on(project)] == [(), ()]
