@@ -23,7 +23,6 @@ runs = numbered(
     column("created_at", Double),
 )
 _d = documents.c
-_INSIDE = "./"
 
 
 class Pretrain(Request, frozen=True):
@@ -55,7 +54,7 @@ class Run:
     @property
     def encoder(self) -> str:
         """The finished encoder, as the project's setting names it."""
-        return self.request.output or f"{_INSIDE}encoders/pretrained-{self.id}"
+        return self.request.output or f"./encoders/pretrained-{self.id}"
 
     @property
     def checkpoints(self) -> str:
@@ -63,9 +62,9 @@ class Run:
 
 
 def located(project: Project, encoder: str) -> str:
-    """The name to load an encoder by. One that starts with ./ is a folder in the project."""
+    """The name to load an encoder by."""
     folder = project.folder / encoder
-    if not encoder.startswith(f"{_INSIDE}encoders/"):
+    if not sharing.is_inside(encoder):
         return encoder
     sharing.fetch(project, folder)
     return str(folder)

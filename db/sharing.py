@@ -87,11 +87,15 @@ def fetch(project: Project, folder: Path) -> None:
                 partial.unlink(missing_ok=True)
 
 
+def is_inside(encoder: str) -> bool:
+    """Whether this encoder's name is that of a folder in the project."""
+    return encoder.startswith("./encoders/")
+
+
 def model_folders(project: Project, model: StoredModel) -> set[Path]:
     """All that a model needs from the project's folder."""
     own = {project.models / name for name in (model.folder, model.tuned_in) if name}
-    is_inside = model.encoder.startswith("./encoders/")
-    return own | {project.folder / model.encoder} if is_inside else own
+    return own | {project.folder / model.encoder} if is_inside(model.encoder) else own
 
 
 def share_model(project: Project, model: StoredModel) -> None:

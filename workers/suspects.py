@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from db import schemas, settings, suspects
+from db.pretraining import located
 from db.project import Project
 from matsci.annotations import Labels
 from matsci.documents import Sentence
@@ -52,7 +53,7 @@ def _tagged(project: Project, sentences: Sequence[Sentence], progress: Progress)
     from matsci.nn.training import train
     from matsci.recipes import RECIPES
 
-    encoder = settings.load(project).encoder or default_encoder()
+    encoder = located(project, settings.load(project).encoder or default_encoder())
     bare = [replace(each, labels=Labels(each.labels.spans)) for each in sentences]
     for turn, (learnt, judged) in enumerate(turns):
         model = train(

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from db import fixes, settings, suspects
@@ -60,7 +62,8 @@ def test_a_first_opinion_is_neither_listed_nor_counted(project, small):
 
 
 def test_models_that_never_saw_a_label_doubt_it(project, encoder):
-    settings.change(project, encoder=str(encoder))
+    shutil.copytree(encoder, project.folder / "encoders" / "pretrained-1")
+    settings.change(project, encoder="./encoders/pretrained-1")
     add(project, [*map(recipe, range(30)), recipe(30, "titania", "Operation")])
     first = listed(project)[0]
     assert (first.document, first.better) == ("d30", "Material")

@@ -1,14 +1,21 @@
+import shutil
+from dataclasses import replace
+
 import pytest
 
-from db import models, pool, settings
+from db import models, pool, retyping, schemas, settings
 from db.opening import create_project
 from db.requests import Adopt, Score, Train
+from matsci import schema_changes
+from matsci.documents import Sentence
 from matsci.errors import UserError
 from matsci.recipes import RECIPES
+from matsci.schemas import load_schema
 from tests.projects import add, document
 from tests.tiny import shortened
 from workers import train
 from workers.runner import run_now
+from workers.serving import Serving
 
 
 def papers(first, last, material="Material"):
@@ -27,6 +34,19 @@ def project(project, encoder, monkeypatch):
     settings.change(project, encoder=str(encoder))
     add(project, papers(0, 3))
     return project
+
+
+@pytest.fixture
+def other(tmp_path):
+    created = create_project(tmp_path / "other", None)
+    yield created
+    created.close()
+
+
+def suggested(project):
+    sentence = Sentence("new", 0, 0, "The urea was dried for 7 h.")
+    (labels,) = Serving(project, models.serving(project)).labels([sentence])
+    return [span.label for span in labels.spans]
 
 
 def test_a_model_spoilt_by_bad_labels_does_not_serve(project):
@@ -57,14 +77,45 @@ def test_a_quick_round_does_not_displace_an_encoder_tuned_meanwhile(project):
     assert models.serving(project).recipe == "deep"
 
 
-def test_rounds_build_on_an_adopted_model(project, tmp_path):
+def test_rounds_build_on_an_adopted_model(project, other):
     run_now(project, Train())
-    other = create_project(tmp_path / "other", None)
     run_now(other, Adopt(str(project.folder)))
     add(other, [document("new", "Nothing is marked here.", [])])
     add(other, papers(50, 51), split="dev")
     assert run_now(other, Train()).span_f1 == 1
-    other.close()
+
+
+def test_an_adopted_model_speaks_its_project_s_present_types(project, other):
+    run_now(project, Train())
+    history = schemas.load(project)
+    old = next(kind for kind in history.schema.spans if kind.name == "Material")
+    renamed = schema_changes.edit(history.schema, old, replace(old, name="Substance"))
+    retyping.apply(project, renamed, history.version, "owner")
+    run_now(other, Adopt(str(project.folder)))
+    assert suggested(other) == ["Substance", "Operation"]
+
+
+@pytest.mark.parametrize("recipes", [["quick"], ["deep", "quick"]])
+def test_an_adopted_model_brings_the_encoder_that_its_project_made(
+    project, other, encoder, recipes
+):
+    shutil.copytree(encoder, project.folder / "encoders" / "pretrained-1")
+    settings.change(project, encoder="./encoders/pretrained-1")
+    for recipe in recipes:
+        run_now(project, Train(recipe))
+    run_now(other, Adopt(str(project.folder)))
+    shutil.rmtree(project.folder / "encoders")
+    shutil.rmtree(project.models)
+    assert suggested(other) == ["Material", "Operation"]
+    add(other, papers(50, 51))
+    assert bool(run_now(other, Train()).tuned_in) == ("deep" in recipes)
+
+
+def test_adopting_word_vectors_leaves_the_encoder_alone_and_strange_types_are_told(project, other):
+    run_now(project, Train("bilstm-crf"))
+    schemas.add_types(other, load_schema("matscholar"))
+    assert "knows none" in run_now(other, Adopt(str(project.folder))).verdict
+    assert settings.load(other).encoder == ""
 
 
 def test_word_vectors_rank_the_pool_where_no_encoder_loads(project, tmp_path):
