@@ -17,6 +17,8 @@ from db import jobs, settings, sharing, tables, upgrades
 from db.copying import copy_rows
 from db.project import DATABASE, Project
 from db.requests import Request
+from db.triage_tables import marks
+from db.versions import versions
 
 Reason = Literal["manual", "scheduled", "before-upgrade"]
 
@@ -24,7 +26,8 @@ _UNFINISHED = ".unfinished-"
 _RETRY_SECONDS = 3600
 _LAST = select(tables.settings.c.value).where(tables.settings.c.name == "last_backup")
 # These only ever grow, so together they tell whether any work has been done since.
-_WORK = (tables.revisions.c.number, tables.imports.c.id, tables.schemas.c.id)
+_LABELS = (tables.revisions.c.number, marks.c.number)
+_WORK = (*_LABELS, tables.imports.c.id, tables.schemas.c.id, versions.c.id)
 _m = tables.models.c
 
 
@@ -103,7 +106,7 @@ def enqueue_due(project: Project) -> None:
     with project.read() as connection:
         hours, last = settings.current(connection).backup_hours, _last_mark(connection)
         work = _work_done(connection)
-    has_labels = work[0] > 0
+    has_labels = any(work[: len(_LABELS)])
     if not hours or not has_labels or work == last.work or time.time() < last.at + hours * 3600:
         return
     for job in jobs.latest(project, ("backup",), 1):

@@ -10,6 +10,7 @@ from db import accounts, backups, corpus, health, jobs, moving, settings, upgrad
 from db.backups import Backup
 from db.opening import open_project
 from matsci.errors import UserError
+from tests.papers_to_triage import asked_of, mark
 from tests.projects import OWNER, add, document, save, sentences
 from workers.runner import run_next, run_now
 
@@ -133,6 +134,12 @@ def test_scheduled_backups_follow_new_work_and_only_they_are_removed(project, mo
     assert not takes_one()
     newest, older = backups.listing(project)
     assert newest.name.endswith("-scheduled.zip") and older.name == manual.name
+
+
+def test_triage_marks_alone_are_worth_a_scheduled_backup(project):
+    mark(project, asked_of(project, 2), {"p1": "off-topic"})
+    backups.enqueue_due(project)
+    assert run_next(project, "backup").status == "done"
 
 
 def test_a_migration_backs_up_first_and_loses_no_rows(local, tmp_path, monkeypatch):
