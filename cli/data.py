@@ -68,8 +68,9 @@ def list_imports(
         return
     for each in imports.listing(project):
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(each.created_at))
-        counts = f"{each.report.documents:,} documents, {each.report.labelled:,} labelled sentences"
-        typer.echo(f"{each.id:>4}  {when}  {each.name}: {counts}")
+        documents = counted(each.report.documents, "documents")
+        labelled = counted(each.report.labelled, "labelled sentences")
+        typer.echo(f"{each.id:>4}  {when}  {each.name}: {documents}, {labelled}")
 
 
 def datasets(
@@ -83,11 +84,13 @@ def datasets(
     """List the public data sets, or import one with its published split."""
     from matsci.datasets import DATASETS
 
-    if folder is None or name is None:
+    if folder is None:
         for each in DATASETS.values():
             typer.echo(f"{each.name}: {each.description}\n  {each.licence}\n  {each.citation}\n")
         say("Import one with: matsci datasets DIR NAME")
         return
+    if name is None:
+        raise UserError("Name a project and a data set: matsci datasets DIR NAME")
     paths = existing([source] if source else [])
     request = Ingest(paths, dataset=one_of(name, DATASETS, "data set"), add_types=add_types)
     _report(run(open_project(folder), request))
@@ -145,10 +148,8 @@ def export(
         if models.serving(project) and pool.stale_count(project, 1):
             run(project, Score(yields=False))
     report = run(project, Export(format, str(output.absolute()), selection, overwrite, version))
-    counts = (
-        f"{report.documents:,} documents, {report.spans:,} spans, {report.relations:,} relations"
-    )
-    say(f"Wrote {counts} to {output}.")
+    sizes = {"documents": report.documents, "spans": report.spans, "relations": report.relations}
+    say(f"Wrote {', '.join(counted(size, what) for what, size in sizes.items())} to {output}.")
     for what, count in report.notes.items():
         say(counted(count, what))
 

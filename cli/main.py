@@ -53,7 +53,11 @@ COMMANDS = {
 def main() -> None:
     asked = [name for name in sys.argv[1:2] if name in COMMANDS]
     try:
-        build(asked or COMMANDS)(prog_name="matsci")
+        sys.exit(build(asked or COMMANDS)(prog_name="matsci", standalone_mode=False))
+    except typer.TyperException as error:
+        sys.exit(error.format_message())
+    except typer.Abort:
+        sys.exit("Stopped.")
     except UserError as error:
         sys.exit(str(error))
     except OperationalError as error:

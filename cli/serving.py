@@ -9,7 +9,7 @@ from cli.console import Folder, ProgressLine, run, say
 from cli.projects import Encoder, located
 from db.opening import create_project, is_project, open_project
 from db.requests import Ingest
-from matsci.errors import UserError
+from matsci.errors import UserError, one_of
 
 Host = Annotated[str, typer.Option(help="The address to listen on.")]
 Port = Annotated[
@@ -69,10 +69,11 @@ def worker(
     project = open_project(folder)
     if once and leave:
         raise UserError("--once does all that is due, so it cannot go with --leave.")
+    lanes = [one_of(lane, supervisor.LANES, "lane") for lane in leave or ()]
     processes.log_to_terminal()
     if not once:
         say(f"Working on {folder}. Stop with Ctrl+C.")
-        supervisor.work(project.folder, leave or ())
+        supervisor.work(project.folder, lanes)
         return
     with ProgressLine() as line:
         ended = supervisor.work_once(project, line.show)

@@ -58,7 +58,7 @@ def export_classes(
 
     project = open_project(folder)
     asked = _asked(project, question)
-    if output.exists() and not overwrite:
+    if project.output(output.absolute()).exists() and not overwrite:
         raise UserError(f"{output} already exists. Choose another name, or use --overwrite.")
     partial = output.with_name(f".{output.name}.partial")
     output.parent.mkdir(parents=True, exist_ok=True)

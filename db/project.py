@@ -14,6 +14,7 @@ from sqlalchemy.exc import OperationalError
 
 from db import postgres
 from db.grouping import Group
+from matsci.errors import UserError
 
 T = TypeVar("T")
 
@@ -59,6 +60,14 @@ class Project:
                 _begin_writing(connection)
             yield connection
             connection.commit()
+
+    def output(self, name: str | Path) -> Path:
+        """Where to write a file that is named absolutely, or from the project's folder."""
+        path = self.folder / name
+        own = (str(self.database), str(self.folder / postgres.URL_FILE))
+        if str(path.resolve()).startswith(own):
+            raise UserError(f"{path} is the name of the project's database. Choose another.")
+        return path
 
     def close(self) -> None:
         self.engine.dispose()

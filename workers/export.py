@@ -16,14 +16,13 @@ from matsci.progress import Progress
 
 
 def run(project: Project, request: Export, progress: Progress) -> WriteReport:
-    path = project.folder / request.path
-    if str(path.resolve()).startswith(str(project.database)):
-        raise UserError(f"{path} is the name of the project's database. Choose another.")
+    path = project.output(request.path)
     notes: Counter[str] = Counter()
     total = sum(counts.documents for counts in corpus.by_split(project).values())
     if request.version:
         schema, selected = versions.contents(project, request.version, request.selection)
     else:
+        _check_curators(project, request.selection.curators)
         schema = schemas.load(project).schema
         selected = gold.documents(project, request.selection, notes)
 
@@ -36,3 +35,10 @@ def run(project: Project, request: Export, progress: Progress) -> WriteReport:
     with collector_slowed():
         report = write(request.format, documents(), schema, path, request.overwrite)
     return replace(report, notes=notes + Counter(report.notes))
+
+
+def _check_curators(project: Project, names: tuple[str, ...]) -> None:
+    known = corpus.curators(project) if names else []
+    if unknown := [name for name in names if name and name not in known]:
+        others = ", ".join(known) or "nobody"
+        raise UserError(f'Nobody called "{unknown[0]}" has labelled here. These have: {others}.')

@@ -15,6 +15,7 @@ from workers.serving import Serving
 
 
 def run(project: Project, request: Predict, progress: Progress) -> PredictReport:
+    path = project.output(request.output)
     serving = Serving(project, models.require_serving(project))
     refused: list[str] = []
 
@@ -27,6 +28,6 @@ def run(project: Project, request: Predict, progress: Progress) -> PredictReport
         yield first
         yield from tagged
 
-    schema, path = schemas.load(project).schema, project.folder / request.output
+    schema = schemas.load(project).schema
     written = write("jsonl", documents(), schema, path, request.overwrite)
     return PredictReport(written.documents, written.spans, written.relations, refused)

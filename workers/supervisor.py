@@ -11,7 +11,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from sqlalchemy.exc import OperationalError
 
-from db import jobs, locks, models
+from db import backups, jobs, locks, models
 from db.jobs import Job
 from db.opening import open_project
 from db.project import Project
@@ -20,6 +20,10 @@ from workers import runner, schedule
 from workers.processes import spawn
 
 _PREDICTOR = "predictor"
+LANES = (
+    *("quick", "deep", "data", "export", "predict", "bulk", "experiment", "pretrain"),
+    *("embed", "triage", "survey", "suspects", "results", "backup", _PREDICTOR),
+)
 _POLL_SECONDS = 0.2
 _RETRY_SECONDS = 2.0
 _IDLE_SECONDS = 120
@@ -55,6 +59,8 @@ def work_once(project: Project, watch: Progress) -> list[Job]:
     ended: list[Job] = []
     while True:
         schedule.enqueue_due(project, started)
+        if not jobs.active(project):
+            backups.enqueue_due(project)  # Last, so that it holds the new model.
         waiting = jobs.active(project)
         if not waiting:
             return ended

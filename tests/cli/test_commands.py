@@ -1,11 +1,14 @@
 import json
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from tests.projects import document, write_jsonl
 from tests.serving import MATSCI
+from workers.supervisor import LANES
 
 
 def labelled(count):
@@ -30,6 +33,7 @@ def test_the_loop_from_the_command_line(matsci, tmp_path, encoder):
     matsci("import lab train.jsonl new.txt --split train")
     matsci("import lab test.jsonl --split test")
     matsci("worker lab --once")
+    assert len(list((tmp_path / "lab" / "backups").glob("*-scheduled.zip"))) == 1
 
     status = json.loads(matsci("status lab --json"))
     assert (status["documents"], status["sentences"], status["labelled"]) == (17, 18, 16)
@@ -61,6 +65,14 @@ def test_the_loop_from_the_command_line(matsci, tmp_path, encoder):
         ("export lab -o out.conll", "--format"),
         ("export lab -o steps.jsonl --until 9999-12-31", "already exists"),
         ("import lab steps.jsonl --column abstract=Notes", 'no field "abstract"'),
+        ("export lab -o out.jsonl --curator ann", 'Nobody called "ann"'),
+        ("export lab -o lab/project.db --format jsonl --overwrite", "project's database"),
+        ("predict lab steps.jsonl -o lab/project.db --overwrite", "project's database"),
+        ("import lab steps.jsonl --as gould", "'gould' is not one of"),
+        ("import lab", "Missing argument"),
+        ("status lab --jsno", "No such option"),
+        ("datasets mspt", "Name a project"),
+        ("worker lab --leave depe", 'no lane "depe"'),
         ("train lab", "No training sentence"),
         ("train lab --recipe slow", 'no recipe "slow"'),
         ("evaluate lab", "No model"),
@@ -72,6 +84,12 @@ def test_a_mistake_gets_one_line(matsci, tmp_path, line, cause):
     message = matsci(line, fails=True)
     assert cause in message
     assert "\n" not in message
+
+
+def test_the_manual_names_every_lane_that_can_be_left():
+    manual = (Path(__file__).parents[2] / "docs" / "deployment.md").read_text(encoding="utf-8")
+    table = manual.partition("| lane | work |")[2].partition("\n\n")[0]
+    assert set(re.findall(r"`(\w+)`", table)) == set(LANES)
 
 
 def test_neither_the_commands_nor_the_web_app_load_torch(project):
