@@ -33,7 +33,7 @@ def distribution(quantity: str, counted: Histogram) -> dict[str, Any]:
                 "type": "quantitative",
                 "title": f"{title} ({counted.unit})" if counted.unit not in ("", "pH") else title,
                 "scale": scale,
-                "axis": {"format": ".6~g", "grid": False},
+                "axis": {"format": ".6~g", "grid": False, "tickCount": 10},
             },
             "x2": {"field": "to"},
             "y": {"field": "top", "title": "Values", **_COUNT},

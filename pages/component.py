@@ -1,5 +1,6 @@
-"""The editor as a Streamlit component. Its code is in pages/editor."""
+"""The editor and the triage pile as Streamlit components. Their code is in pages/editor."""
 
+from collections.abc import Mapping
 from typing import Literal
 
 import streamlit as st
@@ -8,7 +9,7 @@ import streamlit as st
 # Streamlit would take it for a path if it were on one line.
 _LOADER = """
 export default async (component) =>
-  (await import(new URL("/editor/main.js", location.href))).default(component);
+  (await import(new URL("/editor/{}", location.href))).default(component);
 """
 
 # The editor fills the window, so the page needs no room of its own around it.
@@ -24,5 +25,15 @@ def show_editor(
 ) -> None:
     """Show the editor at a sentence, at the start of a document, or else at the queue's head."""
     st.html(_PAGE_STYLE)
-    editor = st.components.v2.component("matsci_editor", js=_LOADER)
-    editor(key=f"editor-{mode}", data={"mode": mode, "sentence": sentence, "document": document})
+    data = {"mode": mode, "sentence": sentence, "document": document}
+    _mount("matsci_editor", "main.js", f"editor-{mode}", data)
+
+
+def show_pile(question: int, kept_out: bool) -> None:
+    """Show the papers or sentences to mark, or those that the classifier keeps out."""
+    data = {"question": question, "kept_out": kept_out}
+    _mount("matsci_triage", "triage/main.js", f"pile-{kept_out}", data)
+
+
+def _mount(name: str, module: str, key: str, data: Mapping[str, object]) -> None:
+    st.components.v2.component(name, js=_LOADER.format(module))(key=key, data=data)

@@ -1,7 +1,5 @@
 """What the project holds: its splits, its documents, and each document's sentences."""
 
-import math
-
 import streamlit as st
 
 from db import corpus, off_topic
@@ -9,6 +7,7 @@ from db.corpus import DocumentSummary
 from db.search import STATES
 from matsci.formats.base import counted
 from pages import visit
+from pages.fields import pager
 from pages.highlights import show_spans
 from pages.messages import aside, heading
 
@@ -84,9 +83,8 @@ def _show_document(paper: DocumentSummary) -> None:
     if button.button("Label this paper in order", type="primary", width="stretch"):
         visit.go("label", document=paper.id)
     sentences = corpus.sentences_of(visit.project(), paper.id)
-    parts = math.ceil(len(sentences) / _SENTENCES)
-    part = st.slider("Part", 1, parts, key=f"part:{paper.id}") if parts > 1 else 1
-    shown = sentences[(part - 1) * _SENTENCES : part * _SENTENCES]
+    first = pager(len(sentences), _SENTENCES, f"corpus:sentences:{paper.id}")
+    shown = sentences[first : first + _SENTENCES]
     labels = corpus.settled_labels(visit.project(), shown)
     for sentence in shown:
         text, state, buttons = st.columns([9, 2, 2], vertical_alignment="center")

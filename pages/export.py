@@ -13,6 +13,7 @@ from matsci.documents import SPLITS
 from matsci.formats.base import Writer, counted
 from matsci.formats.writing import WRITERS
 from pages import jobs, visit
+from pages.fields import kept
 from pages.messages import aside, notice
 
 _STATUSES = {
@@ -30,14 +31,16 @@ def render() -> None:
     writer = choose_writer()
     with st.expander("Choose what goes in"):
         selection = _choose()
+    # A download is on offer only beside the choices that made it.
+    key = f"export {writer.name} {selection}"
     if st.button("Export", type="primary"):
-        jobs.start("export", Export(writer.name, uploads.labels_path(project, writer), selection))
-    if done := jobs.finished("export"):
+        jobs.start(key, Export(writer.name, uploads.labels_path(project, writer), selection))
+    if done := jobs.finished(key):
         show_download(done)
 
 
 def choose_writer() -> Writer:
-    return WRITERS[st.selectbox("Format", WRITERS, format_func=_described, on_change=_outdate)]
+    return WRITERS[st.selectbox("Format", WRITERS, format_func=_described, **kept("export:format"))]
 
 
 def show_download(export: Job) -> None:
@@ -55,22 +58,18 @@ def _described(name: str) -> str:
     return f"{name}: {WRITERS[name].description}"
 
 
-def _outdate() -> None:
-    jobs.forget("export")
-
-
 def _choose() -> Selection:
     left, right = st.columns(2)
     statuses = left.multiselect(
-        "Labels", _STATUSES, ["checked"], format_func=_STATUSES.__getitem__, on_change=_outdate
+        "Labels", _STATUSES, ["checked"], format_func=_STATUSES.__getitem__, **kept("export:labels")
     )
-    splits = right.multiselect("Splits", SPLITS, placeholder="All", on_change=_outdate)
+    splits = right.multiselect("Splits", SPLITS, placeholder="All", **kept("export:splits"))
     everybody = corpus.curators(visit.project())
-    curators = left.multiselect("Curators", everybody, placeholder="All", on_change=_outdate)
+    curators = left.multiselect("Curators", everybody, placeholder="All", **kept("export:curators"))
     first, last = right.columns(2)
-    since = first.date_input("Checked from", None, on_change=_outdate)
-    until = last.date_input("Up to and including", None, on_change=_outdate)
-    unlabelled = st.checkbox("Add documents that have no labels", on_change=_outdate)
+    since = first.date_input("Checked from", None, **kept("export:since"))
+    until = last.date_input("Up to and including", None, **kept("export:until"))
+    unlabelled = st.checkbox("Add documents that have no labels", **kept("export:unlabelled"))
     return Selection(
         splits=tuple(splits),
         statuses=tuple(statuses or ["checked"]),

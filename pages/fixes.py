@@ -17,17 +17,17 @@ def render() -> None:
     st.title("Fix everywhere")
     aside("Make one change to many labels at once. You see the matches first, and can undo it.")
     with errors_shown():
-        _ask()
-    # The preview is kept as it was, so that a tick never slides on to another match.
-    if preview := st.session_state.get("preview"):
-        with errors_shown():
+        fix = _ask()
+        # The preview is kept as it was, so that a tick never slides on to another match.
+        preview = st.session_state.get("preview")
+        if preview and preview.fix == fix:
             _show(preview)
     _earlier_fixes()
 
 
-def _ask() -> None:
+def _ask() -> Fix | None:
     schema = schemas.load(visit.project()).schema
-    layer = st.radio("Change", ["Spans", "Relations"], horizontal=True, on_change=_outdate)
+    layer = st.radio("Change", ["Spans", "Relations"], horizontal=True)
     relations = layer == "Relations"
     names = sorted(schema.coverage.relations if relations else schema.coverage.spans)
     first, second, third = st.columns(3)
@@ -36,18 +36,20 @@ def _ask() -> None:
         placeholder="Any words",
         key="words",
         bind="query-params",
-        on_change=_outdate,
     )
     anything = "Any type" if relations else "Any type, or none"
-    old = second.selectbox("That are now", names, None, placeholder=anything, on_change=_outdate)
-    new = third.selectbox("To", [*names, _NO_LABEL], None, on_change=_outdate)
+    old = second.selectbox("That are now", names, None, placeholder=anything)
+    new = third.selectbox("To", [*names, _NO_LABEL], None)
     with st.container(horizontal=True, vertical_alignment="center"):
         asked = st.button("Preview", disabled=new is None)
-        match_case = st.checkbox("Match case", on_change=_outdate)
+        match_case = st.checkbox("Match case")
+    if new is None:
+        return None
+    fix = Fix(words.strip(), old, None if new == _NO_LABEL else new, relations, match_case)
     if asked:
-        fix = Fix(words.strip(), old, None if new == _NO_LABEL else new, relations, match_case)
         st.session_state["preview"] = fixes.preview(visit.project(), fix)
         st.session_state["previews"] = st.session_state.get("previews", 0) + 1
+    return fix
 
 
 def _outdate() -> None:

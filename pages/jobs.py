@@ -50,10 +50,11 @@ def follow(number: int) -> None:
     show_progress(job)
 
 
-def show_progress(job: Job) -> None:
+def show_progress(job: Job, title: str = "") -> None:
     bar, button = st.columns([6, 1], vertical_alignment="bottom")
     left = f", about {duration(job.seconds_left)} left" if job.seconds_left else ""
-    bar.text(f"{job.message or 'Starting'}{left}" if job.status == "running" else _waiting(job))
+    state = f"{job.message or 'Starting'}{left}" if job.status == "running" else _waiting(job)
+    bar.text(state if state.startswith(title) else f"{title}: {state}")
     bar.progress(min(max(job.progress, 0.0), 1.0))
     may_cancel = visit.curator().may("reviewer")
     if may_cancel and button.button("Cancel", key=f"cancel:{job.id}", width="stretch"):

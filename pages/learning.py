@@ -46,10 +46,11 @@ def _chart(points: list[dict[str, Any]], across: str, up: str) -> None:
         st.write("There is nothing to plot yet.")
         return
     counts = {"scale": {"zero": True}, "axis": {"format": ",d", "tickMinStep": 1}}
-    colours = {"scale": {"range": _COLOURS}, "legend": {"orient": "bottom"}}
+    legend = {"orient": "bottom"} if len({point["line"] for point in points}) > 1 else None
+    colours = {"scale": {"range": _COLOURS}, "legend": legend}
     encoding = {
         "x": {"field": "x", "type": "quantitative", "title": across, **counts},
-        "y": {"field": "y", "type": "quantitative", "title": up},
+        "y": {"field": "y", "type": "quantitative", "title": up, "axis": {"format": "~g"}},
         "color": {"field": "line", "title": None, **colours},
     }
     mark = {"type": "line", "point": True, "tooltip": True}

@@ -47,11 +47,12 @@ def _summary(serving: ModelRecord | None) -> None:
     if serving is None:
         notice("info", f"No model serves yet. The first one trains by itself, and is due {due}.")
         return
+    dev = counted(serving.dev_sentences, "dev sentences")
     figures = {
         "Serving": f"Model {serving.id}",
         "Trained on": counted(serving.sentences, "sentences"),
-        "Span F1 on dev": _points(serving.span_f1),
-        "Relation F1 on dev": _points(serving.relation_f1),
+        f"Span F1 on {dev}": _points(serving.span_f1),
+        f"Relation F1 on {dev}": _points(serving.relation_f1),
     }
     for place, (title, figure) in zip(st.columns(len(figures)), figures.items(), strict=True):
         place.metric(title, figure, border=True)
@@ -66,7 +67,10 @@ def _train() -> None:
     recipe = choice.selectbox(
         "Recipe", RECIPES, format_func=lambda n: f"{n}: {RECIPES[n].description}"
     )
-    if button.button("Train now", type="primary", width="stretch"):
+    # A failed training holds up the automatic ones for a while, so none is offered that must fail.
+    is_bare = not corpus.by_split(visit.project())["train"].labelled
+    why = "Label a few sentences first." if is_bare else None
+    if button.button("Train now", type="primary", width="stretch", disabled=is_bare, help=why):
         job_queue.enqueue(visit.project(), Train(recipe))
 
 
@@ -81,11 +85,14 @@ def _activity(last_ended: float) -> None:
         st.rerun()
     for job in reversed(job_queue.active(visit.project())):
         if job.kind in ("train", "score"):
-            jobs.show_progress(job)
+            jobs.show_progress(job, _KINDS[job.kind])
     for kind in ("train", "score"):
         for job in job_queue.latest(visit.project(), (kind,), 1):
             if job.error:
-                notice("error", f"{_KINDS[kind]} failed: {job.error}")
+                lines = [f"{_KINDS[kind]} failed: {job.error}"]
+                if kind == "train" and visit.curator().may("reviewer"):
+                    lines.append("Once that is put right, click Train now.")
+                notice("error", *lines)
                 visit.link("settings", "See the encoder and the other settings")
 
 

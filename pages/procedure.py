@@ -8,38 +8,33 @@ import msgspec
 import streamlit as st
 
 from db import corpus, schemas, values
+from db.corpus import DocumentSummary
 from matsci.documents import Document
 from matsci.values.formulae import written
 from matsci.values.procedures import Argument, Step, steps_of
 from pages import visit
+from pages.fields import kept, pager
 from pages.messages import aside
 
+_PAPERS = 200
 _STEPS = 30
 _ACROSS = 5
 
 
 def show(checked: bool | None) -> None:
     project = visit.project()
-    left, right = st.columns([2, 3])
-    words = left.text_input("Find by name, title or DOI", key="words", persist_state="session")
-    found, _ = corpus.find_documents(project, words.strip(), 0, 200)
-    titles = {each.id: " · ".join(filter(None, [each.name, each.title])) for each in found}
-    chosen = right.selectbox(
-        "Paper", titles, format_func=titles.__getitem__, key="paper", persist_state="session"
-    )
+    chosen = _choose_paper(checked)
     if chosen is None:
-        st.write("No document matches." if words.strip() else "There is no text yet.")
         return
     document = next(values.shown_documents(project, [chosen], checked), Document("", ""))
     steps = steps_of(document, schemas.load(project).schema)
     if not steps:
         st.write("These labels hold no steps in this paper.")
         return
-    parts = -(-len(steps) // _STEPS)
-    part = st.slider("Part", 1, parts, key=f"part:{chosen}:{parts}") if parts > 1 else 1
-    shown = steps[(part - 1) * _STEPS : part * _STEPS]
+    first = pager(len(steps), _STEPS, f"results:steps:{chosen}:{len(steps)}")
+    shown = steps[first : first + _STEPS]
     draw(shown)
-    picked = show_events(shown, key=f"events:{chosen}:{part}:{checked}")
+    picked = show_events(shown, key=f"events:{chosen}:{first}:{checked}")
     with st.container(horizontal=True):
         if st.button("Open the ticked step in the editor", disabled=picked is None) and picked:
             sentence = corpus.sentence_at(project, document.name, picked.start)
@@ -48,6 +43,33 @@ def show(checked: bool | None) -> None:
             about = {"document": document.name, "doi": str(document.meta.get("doi") or "")}
             content = msgspec.json.format(msgspec.json.encode([about | {"steps": steps}]))
             st.download_button("Download as JSON", content, "procedure.json", on_click="ignore")
+
+
+def _choose_paper(checked: bool | None) -> int | None:
+    """One of the newest papers that match and have such labels."""
+    left, right = st.columns([2, 3])
+    words = left.text_input("Find by name, title or DOI", **kept("results:words")).strip()
+    found, total = corpus.find_documents(visit.project(), words, 0, _PAPERS)
+    if total > _PAPERS:
+        found, _ = corpus.find_documents(visit.project(), words, total - _PAPERS, _PAPERS)
+    titles = {
+        each.id: " · ".join(filter(None, [each.name, each.title]))
+        for each in found
+        if _has_labels(each, checked)
+    }
+    label = f"Paper, among the newest {_PAPERS} of {total:,}" if total > _PAPERS else "Paper"
+    chosen: int | None = right.selectbox(
+        label, titles, format_func=titles.__getitem__, **kept("results:paper")
+    )
+    if found and not titles:
+        st.write("None of these papers has such labels.")
+    elif not found:
+        st.write("No document matches." if words else "There is no text yet.")
+    return chosen
+
+
+def _has_labels(paper: DocumentSummary, checked: bool | None) -> bool:
+    return checked is None or (paper.labelled > 0 if checked else paper.labelled < paper.sentences)
 
 
 def draw(steps: Sequence[Step]) -> None:

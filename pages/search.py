@@ -1,22 +1,20 @@
 """Finding sentences by their words, types, curator, status and paper."""
 
-import math
 from typing import Any
 
 import streamlit as st
 
 from db import corpus, schemas, search
 from db.search import STATES, Hit, Query
+from matsci.formats.base import counted
 from matsci.patterns import Pattern
 from pages import visit
+from pages.fields import kept, pager
 from pages.highlights import show_spans
 from pages.messages import aside
 
 _PER_PAGE = 20
 _COUNTED = 500
-# A search is still there after a visit to the editor.
-_KEPT: dict[str, Any] = {"persist_state": "session"}
-_ANY: dict[str, Any] = {"index": None, "placeholder": "Any", **_KEPT}
 
 
 def render() -> None:
@@ -26,19 +24,19 @@ def render() -> None:
         aside("Type some words or part of a formula, or choose a filter.")
         return
     project, viewer = visit.project(), visit.curator().name
-    limit = (st.session_state.get(f"page:{query}", 1) - 1) * _PER_PAGE + _COUNTED
+    page_key = f"search:page:{query}"
+    limit = (st.session_state.get(page_key, 1) - 1) * _PER_PAGE + _COUNTED
     found = search.find(project, query, viewer, limit + 1)
     if not found:
         st.write("No sentence matches.")
         return
     with st.container(horizontal=True, vertical_alignment="center"):
-        count = f"More than {limit:,}" if len(found) > limit else f"{len(found):,}"
-        st.write(f"**{count} sentence{'' if len(found) == 1 else 's'}**")
+        more = "More than " if len(found) > limit else ""
+        st.write(f"**{more}{counted(min(len(found), limit), 'sentences')}**")
         if len(query.pattern.phrases) == 1 and visit.curator().may("reviewer"):
             _offer_fix(query.pattern.phrases[0])
-    pages = math.ceil(len(found) / _PER_PAGE)
     results = st.container()
-    first = (st.pagination(pages, key=f"page:{query}", **_KEPT) - 1) * _PER_PAGE if pages > 1 else 0
+    first = pager(len(found), _PER_PAGE, page_key)
     with results:
         for hit in search.hits(project, found[first : first + _PER_PAGE], query.pattern, viewer):
             _show(hit)
@@ -47,22 +45,26 @@ def render() -> None:
 def _ask() -> Query:
     schema = schemas.load(visit.project()).schema
     words, case, whole = st.columns([6, 1.2, 1.3], vertical_alignment="bottom")
-    typed = words.text_input("Words", placeholder='Fe2O3 "ball milled"', key="q", **_KEPT)
+    typed = words.text_input("Words", placeholder='Fe2O3 "ball milled"', **kept("search:words"))
     pattern = Pattern.parse(
         typed,
-        case.checkbox("Match case", key="case", **_KEPT),
-        whole.checkbox("Whole words", key="whole", **_KEPT),
+        case.checkbox("Match case", **kept("search:case")),
+        whole.checkbox("Whole words", **kept("search:whole")),
     )
     span, relation, curator, status, paper = st.columns(5)
-    state = status.selectbox("Status", STATES, format_func=STATES.__getitem__, key="status", **_ANY)
+    state = status.selectbox("Status", STATES, format_func=STATES.__getitem__, **_any("status"))
     return Query(
         pattern,
-        span.selectbox("Span type", sorted(schema.coverage.spans), key="type", **_ANY),
-        relation.selectbox("Relation", sorted(schema.coverage.relations), key="relation", **_ANY),
-        curator.selectbox("Curator", corpus.curators(visit.project()), key="by", **_ANY),
+        span.selectbox("Span type", sorted(schema.coverage.spans), **_any("type")),
+        relation.selectbox("Relation", sorted(schema.coverage.relations), **_any("relation")),
+        curator.selectbox("Curator", corpus.curators(visit.project()), **_any("curator")),
         (state,) if state else (),
-        paper.text_input("Paper", placeholder="Name, title or DOI", key="paper", **_KEPT).strip(),
+        paper.text_input("Paper", placeholder="Name, title or DOI", **kept("search:paper")).strip(),
     )
+
+
+def _any(name: str) -> dict[str, Any]:
+    return {"index": None, "placeholder": "Any", **kept(f"search:{name}")}
 
 
 def _offer_fix(words: str) -> None:

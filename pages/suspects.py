@@ -1,13 +1,12 @@
 """Labels that are probably wrong, the most doubtful first, each with its reason."""
 
-import math
-
 import streamlit as st
 
 from db import corpus, suspects
 from db import jobs as job_queue
 from db.suspects import Inquiry, Listed, Suspects
 from pages import jobs, visit
+from pages.fields import pager
 from pages.highlights import show_spans
 from pages.messages import announce, aside, errors_shown, notice, when
 
@@ -34,10 +33,9 @@ def render() -> None:
     if not total:
         notice("success", "No label is suspect.")
         return
-    pages = math.ceil(total / _PER_PAGE)
     cards = st.container()
-    turned = st.pagination(pages, key="page") if pages > 1 else 1
-    for each in suspects.listing(project, _PER_PAGE, (turned - 1) * _PER_PAGE):
+    first = pager(total, _PER_PAGE, "suspects:page")
+    for each in suspects.listing(project, _PER_PAGE, first):
         with cards.container(border=True), errors_shown():
             _show(each)
 

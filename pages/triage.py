@@ -13,14 +13,10 @@ from matsci.errors import UserError
 from matsci.formats import classes
 from matsci.triage import WANTED_MARKS, Assessment
 from pages import jobs, question_form, visit
+from pages.component import show_pile
 from pages.messages import announce, aside, heading, notice
 
 _LISTED = 200
-# As in pages/component.py, this only loads the real module.
-_LOADER = """
-export default async (component) =>
-  (await import(new URL("/editor/triage/main.js", location.href))).default(component);
-"""
 
 
 def render() -> None:
@@ -47,9 +43,8 @@ def render() -> None:
                 show(known[key])
 
 
-def _mark(asked: Asked, kept_out: bool = False) -> None:
-    pile = st.components.v2.component("matsci_triage", js=_LOADER)
-    pile(key=f"pile-{kept_out}", data={"question": asked.id, "kept_out": kept_out})
+def _mark(asked: Asked) -> None:
+    show_pile(asked.id, kept_out=False)
 
 
 def _kept_out(asked: Asked) -> None:
@@ -57,7 +52,7 @@ def _kept_out(asked: Asked) -> None:
         "The classifier keeps these papers out of the labelling queue. The least certain come "
         "first. Any mark but an off-topic one puts a paper back."
     )
-    _mark(asked, kept_out=True)
+    show_pile(asked.id, kept_out=True)
 
 
 def _marked(asked: Asked) -> None:

@@ -29,12 +29,15 @@ _LISTED = 200
 
 def show() -> None:
     running = jobs.started("import")
-    if done := jobs.finished("import"):
-        show_report(done.result_as(ImportReport))
-    if running and running.active:
-        return
-    if upload := _receive():
+    # The container is always there: if the uploader moved, it would lose its files.
+    last = st.container()
+    upload = None if running and running.active else _receive()
+    if upload:
+        jobs.forget("import")  # Its report would pass for one on the new files.
         _preview(*upload)
+    with last:
+        if done := jobs.finished("import"):
+            show_report(done.result_as(ImportReport))
 
 
 def show_report(report: ImportReport) -> None:

@@ -19,6 +19,7 @@ from matsci.values.reading import WORDS
 from matsci.values.sheets import write_sheet
 from matsci.values.table import Value
 from pages import charts, visit
+from pages.fields import kept, pager
 from pages.highlights import show_spans
 from pages.messages import aside, notice
 
@@ -58,11 +59,7 @@ def show(checked: bool | None) -> None:
         return
     if quantities:
         _plot(wanted, wanted.quantity or quantities.most_common(1)[0][0])
-    summary, pager, button = st.columns([4, 1, 1], vertical_alignment="bottom")
-    pages = -(-counts.total() // _ROWS)
-    page = 1
-    if pages > 1:
-        page = pager.number_input(f"Page, of {pages:,}", 1, pages, key=f"page:{wanted}")
+    summary, button = st.columns([5, 1], vertical_alignment="center")
     unchecked = f", {counts[False]:,} unchecked" if counts[False] else ""
     total = counted(counts.total(), "values")
     summary.write(f"**{total}**{unchecked}. Tick a row to see its sentence.")
@@ -77,7 +74,10 @@ def show(checked: bool | None) -> None:
             disabled=is_large,
             width="stretch",
         )
-    _table(list(results.find(project, wanted, (page - 1) * _ROWS, _ROWS)))
+    table = st.container()
+    first = pager(counts.total(), _ROWS, f"results:page:{wanted}")
+    with table:
+        _table(list(results.find(project, wanted, first, _ROWS)))
 
 
 def cells(row: Value) -> dict[str, object]:
@@ -93,25 +93,24 @@ def _choose(checked: bool | None, quantities: list[str]) -> Filter:
     first, second, third, fourth, fifth = st.columns(5, vertical_alignment="bottom")
     names = element_names()
     # A choice stays on offer when its last row goes, so that the table never widens unasked.
-    offered = dict.fromkeys(filter(None, [*quantities, st.session_state.get("quantity")]))
+    offered = dict.fromkeys(filter(None, [*quantities, st.session_state.get("results:quantity")]))
     quantity = first.selectbox(
-        "Quantity", offered, None, placeholder="Any", key="quantity", persist_state="session"
+        "Quantity", offered, None, placeholder="Any", **kept("results:quantity")
     )
     elements = second.multiselect(
         "Elements",
         names,
         format_func=lambda symbol: f"{symbol} ({names[symbol]})",
         placeholder="Any",
-        key="elements",
-        persist_state="session",
+        **kept("results:elements"),
     )
     material = third.text_input(
-        "Material", placeholder="Part of its name", key="material", persist_state="session"
+        "Material", placeholder="Part of its name", **kept("results:material")
     )
     subject = fourth.text_input(
-        "Step or property", placeholder="Such as calcin", key="subject", persist_state="session"
+        "Step or property", placeholder="Such as calcin", **kept("results:subject")
     )
-    doubtful = fifth.checkbox("Only unread or implausible", key="doubts", persist_state="session")
+    doubtful = fifth.checkbox("Only unread or implausible", **kept("results:doubts"))
     words = (material.strip(), subject.strip())
     return Filter(checked, quantity or "", tuple(elements), *words, doubtful)
 

@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from db import corpus, schemas
+from db import corpus, retyping, schemas
 from db.imports import ImportReport
 from matsci.errors import UserError
 from matsci.schema import RelationType, Schema, SpanType
+from matsci.schema_history import Renames
 from matsci.schemas import BUILT_IN, load_schema
 from pages import jobs, schema, upload, visit
 from pages.fields import lines_of
@@ -27,7 +28,8 @@ def render() -> None:
     if not visit.curator().may("admin"):
         st.write("There is nothing to label until an admin has chosen types and imported text.")
         return
-    types = schemas.load(visit.project()).schema
+    history = schemas.load(visit.project())
+    types = history.schema
     if not corpus.is_empty(visit.project()):
         _choose_schema("Your text is in. Now choose what to label")
         return
@@ -38,8 +40,13 @@ def render() -> None:
     if types.spans:
         aside(f"You will label: {', '.join(kind.name for kind in types.spans)}.")
         visit.link("schema", "Change the types")
-    elif st.button("Choose a schema instead", type="tertiary"):
-        del st.session_state["types from files"]
+    # Types that somebody wrote are not thrown away with one click.
+    is_stock = not types.spans or types in map(load_schema, BUILT_IN)
+    if is_stock and st.button("Choose another schema", type="tertiary"):
+        st.session_state.pop("types from files", None)
+        if types.spans:
+            blank = (Schema(), Renames())
+            retyping.apply(visit.project(), blank, history.version, visit.curator().name)
         st.rerun()
     st.session_state["welcomed"] = True
     upload.show()

@@ -7,7 +7,9 @@ from db import corpus, gold, models, schemas, settings
 from db.opening import create_project
 from db.requests import Ingest, Train
 from matsci.schema import Schema, SpanType
+from matsci.schemas import load_schema
 from tests import projects
+from tests.pages.controls import choose, tick_first_row, visit
 from tests.projects import document, write_jsonl
 from tests.serving import Server, wait_for
 from workers.runner import run_next, run_now
@@ -36,16 +38,6 @@ def server(lab):
     started = Server(lab.folder, worker=True).start()
     yield started
     started.stop()
-
-
-def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option, exact=True).click()
-
-
-def tick_first_row(page):
-    page.get_by_test_id("stDataFrame").last.hover()
-    page.get_by_test_id("stDataFrame").last.click(position={"x": 17, "y": 52}, delay=100)
 
 
 def test_the_corpus_shows_text_as_typed_and_opens_the_editor(server, page):
@@ -90,6 +82,44 @@ def test_an_import_maps_types_reports_a_bad_file_and_is_undone(lab, server, page
     page.get_by_role("button", name="Undo this import").click()
     expect(page.get_by_text("The import is undone.")).to_be_visible()
     assert corpus.progress(lab).sentences == before
+
+
+def test_an_import_s_report_makes_way_for_the_next_files(project, serve, page, tmp_path):
+    for name in ("first", "second"):
+        (tmp_path / f"{name}.txt").write_text(f"The {name} gel was dried.")
+    serve(project, worker=True).open(page, "import")
+    page.locator("input[type=file]").set_input_files(tmp_path / "first.txt")
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.get_by_text("1 new document")).to_be_visible()
+    page.locator("input[type=file]").set_input_files(tmp_path / "second.txt")
+    expect(page.get_by_role("button", name="Import", exact=True)).to_be_visible()
+    expect(page.get_by_text("1 new document")).to_have_count(0)
+
+
+def test_a_download_stays_with_the_format_that_made_it(server, page):
+    server.open(page, "export").get_by_role("combobox", name="Format").click()
+    page.get_by_role("option", name="conll").click()
+    page.get_by_role("button", name="Export", exact=True).click()
+    download = page.get_by_role("link", name="Download", exact=True)
+    expect(download).to_be_visible()
+    visit(page, "Corpus")
+    visit(page, "Export")
+    expect(download).to_be_visible()
+    assert page.get_by_role("combobox", name="Format").input_value().startswith("conll")
+    page.get_by_role("combobox", name="Format").click()
+    page.get_by_role("option", name="brat").click()
+    expect(download).to_have_count(0)
+
+
+def test_an_empty_project_swaps_its_schema_and_cannot_train(project, serve, page):
+    serve(project).open(page).get_by_role("button", name="Choose another schema").click()
+    page.get_by_text("matscholar", exact=True).click()
+    expect(page.get_by_text("Relations: none.")).to_be_visible()
+    page.get_by_role("button", name="Use this schema").click()
+    expect(page.get_by_text("Step 2 of 2")).to_be_visible()
+    assert schemas.load(project).schema == load_schema("matscholar")
+    visit(page, "Models")
+    expect(page.get_by_role("button", name="Train now").first).to_be_disabled()
 
 
 def test_pasted_text_keeps_its_name_and_leads_to_a_schema(serve, page, tmp_path):

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from db import accounts, settings, users, versions
 from db.opening import create_project
 from matsci.schema import Schema, SpanType
+from tests.pages.controls import choose, tick_first_row, visit
 from tests.projects import add, document, save, sentences
 from tests.serving import Server, wait_for
 from workers.runner import run_next
@@ -48,11 +49,6 @@ def server(lab):
     started.stop()
 
 
-def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option, exact=True).click()
-
-
 def work(project, lane):
     """Run the job that the page is about to queue. A real worker would also start training."""
     assert wait_for(lambda: run_next(project, lane)).status == "done"
@@ -91,12 +87,24 @@ def test_a_fix_changes_the_ticked_and_is_undone(lab, server, page):
     choose(page, "To", "Solvent")
     page.get_by_role("button", name="Preview").click()
     expect(page.get_by_role("button", name="Change the 3 ticked")).to_be_visible()
-    page.get_by_test_id("stDataFrame").hover()
-    page.get_by_test_id("stDataFrame").click(position={"x": 17, "y": 52}, delay=100)
+    tick_first_row(page)
     page.get_by_role("button", name="Change the 2 ticked").click()
     expect(page.get_by_text("Sentences changed: 2", exact=True)).to_be_visible()
     page.get_by_role("button", name="Undo").first.click()
     expect(page.get_by_text("Sentences changed back: 2")).to_be_visible()
+
+
+def test_a_preview_is_not_shown_under_other_words(server, page):
+    server.open(page, "fix", "words=water")
+    choose(page, "To", "Solvent")
+    page.get_by_role("button", name="Preview").click()
+    expect(page.get_by_role("button", name="ticked")).to_be_visible()
+    visit(page, "Search")
+    search(page, "urea")
+    page.get_by_role("button", name="Fix these words everywhere").click()
+    expect(page.get_by_label("On these words")).to_have_value("urea")
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    expect(page.get_by_role("button", name="ticked")).to_have_count(0)
 
 
 def test_history_restores(lab, server, page):
