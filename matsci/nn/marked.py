@@ -20,7 +20,7 @@ from matsci.nn.heads import Lesson, Linker
 from matsci.nn.inventory import Inventory
 from matsci.nn.lattice import Floats
 from matsci.nn.layers import Dropout, partial_cross_entropy
-from matsci.nn.pairs import Nodes, Pairs, Window
+from matsci.nn.pairs import Allowed, Nodes, Pairs, Window
 
 _GRAPH_TOKENS = 16
 
@@ -33,6 +33,9 @@ class _Pair:
     spans: Sequence[tuple[int, int, int]]  # first token, last token, kind
     head: int
     tail: int
+
+
+_Item = tuple[_Pair, Allowed]
 
 
 class _PairReader(Linker):
@@ -76,11 +79,15 @@ class _PairReader(Linker):
         for head, tail in zip(pairs.heads.tolist(), pairs.tails.tolist(), strict=True):
             yield _Pair(words, spans, head, tail)
 
+    def _preview(self, examples: Sequence[Example], items: Sequence[_Item]) -> None:
+        """Set whatever is counted from the training set, and not learnt step by step."""
+
     def lesson(self, examples: Sequence[Example]) -> Lesson:
-        items: list[tuple[_Pair, np.ndarray]] = []
+        items: list[_Item] = []
         for window, pairs, allowed in self.pairing.targets(examples):
             asked = self._asked([examples[index] for index in window], pairs)
             items += [item for item in zip(asked, allowed, strict=True) if not item[1].all()]
+        self._preview(examples, items)
 
         def loss(batch: Batch) -> Tensor:
             pairs, allowed = zip(*(items[index] for index in batch.indices), strict=True)
@@ -136,30 +143,38 @@ class EntityMarker(_PairReader):
 class GcnBert(_PairReader):
     """Every other span becomes X, and vectors from a graph of words follow the sentence.
 
-    Each kind of pair has a yes-or-no decision of its own. A softmax then names the relation.
+    Each kind of pair has a yes-or-no decision of its own, which is added to one that all kinds
+    share, so that a rare kind learns from the others. A softmax then names the relation.
     """
+
+    counts: Tensor  # [kinds of pair, 1 + relation types], where each kind's odds start from
 
     def __init__(self, inventory: Inventory, encoder: Encoder) -> None:
         super().__init__(inventory, encoder)
         self.kinds = len(inventory.spans) + 1
         self.graph = WordGraph(len(self.transformer.get_input_embeddings().weight), _GRAPH_TOKENS)
-        self.decisions = nn.Embedding(2 * self.kinds**2, encoder.hidden + 1)
+        self.decide = nn.Linear(encoder.hidden, 1)
+        self.decisions = nn.Embedding(2 * self.kinds**2, encoder.hidden)
         self.name = nn.Linear(encoder.hidden, len(inventory.relations))
-        self.usual_names = nn.Embedding(2 * self.kinds**2, len(inventory.relations))
         nn.init.zeros_(self.decisions.weight)
-        nn.init.zeros_(self.usual_names.weight)
+        self.register_buffer("counts", torch.ones(2 * self.kinds**2, len(inventory.relations) + 1))
 
-    def lesson(self, examples: Sequence[Example]) -> Lesson:
+    def _preview(self, examples: Sequence[Example], items: Sequence[_Item]) -> None:
         self.graph.build([list(chain(*self.pieces.of(example))) for example in examples])
-        return super().lesson(examples)
+        counts = np.full(self.counts.shape, 1 / len(self.inventory.relations))
+        counts[:, 0] = 1
+        for pair, allowed in items:
+            counts[self._kind(pair)] += allowed / allowed.sum()
+        self.counts = self.counts.new_tensor(counts)
 
     def forward(self, pairs: Sequence[_Pair]) -> Tensor:
         """Log chances [pairs, 1 + relation types]."""
         summary = self.drop(self._read([self._masked(pair) for pair in pairs])[:, 0])
         kinds = on_device([self._kind(pair) for pair in pairs])
-        decision = self.decisions(kinds)
-        lead = (decision[:, 1:] * summary).sum(1, keepdim=True) + decision[:, :1]
-        names = (self.name(summary) + self.usual_names(kinds)).log_softmax(1)
+        unlinked, linked = self.counts[kinds].tensor_split([1], 1)
+        lead = self.decide(summary) + (self.decisions(kinds) * summary).sum(1, keepdim=True)
+        lead = lead + (linked.sum(1, keepdim=True) / unlinked).log()
+        names = (self.name(summary) + linked.log()).log_softmax(1)
         return torch.cat(
             [nn.functional.logsigmoid(-lead), nn.functional.logsigmoid(lead) + names], 1
         )
