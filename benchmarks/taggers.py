@@ -87,8 +87,8 @@ def spacy_ner(sentences: Sequence[Sentence], seed: int) -> Tag:
 
 def own(name: str, sentences: Sequence[Sentence], encoder: str, cache: Path, seed: int) -> Tag:
     recipe = RECIPES[name]
-    # Exactly the paper's 15 epochs, without the floor that helps a young project.
-    tagger = Part(recipe.tagger.head, replace(recipe.tagger.schedule, min_steps=1))
+    # Exactly the paper's 15 epochs and its rate, without the floor that helps a young project.
+    tagger = Part(recipe.tagger.head, replace(recipe.tagger.schedule, min_steps=1, exact=True))
     model = train(
         sentences, recipe=replace(recipe, tagger=tagger), encoder=encoder, cache=cache, seed=seed
     )

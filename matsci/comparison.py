@@ -162,6 +162,7 @@ def _adjusted(recipe: Recipe, plan: Plan, rate: float | None) -> Recipe:
         return replace(
             schedule,
             encoder_rate=rate or schedule.encoder_rate,
+            exact=bool(rate),
             epochs=plan.epochs or schedule.epochs,
             max_steps=plan.max_steps or schedule.max_steps,
         )

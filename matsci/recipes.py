@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+_BASE_WIDTH = 768
+
 
 @dataclass(frozen=True, slots=True)
 class Schedule:
@@ -9,7 +11,8 @@ class Schedule:
 
     `extra_steps` are added to what the epochs give, and the total is kept between `min_steps` and
     `max_steps`: a young project needs more passes than a large one. With `keep_best`, the epoch
-    that scores best on dev is kept.
+    that scores best on dev is kept. `encoder_rate` is meant for a base-size encoder, unless it is
+    `exact`.
     """
 
     epochs: float
@@ -24,6 +27,14 @@ class Schedule:
     clip: float = 1.0
     betas: tuple[float, float] = (0.9, 0.999)
     keep_best: bool = False
+    exact: bool = False
+
+    def for_width(self, width: int) -> "Schedule":
+        """A narrower encoder wants far larger steps."""
+        if self.exact:
+            return self
+        scaled = self.encoder_rate * (_BASE_WIDTH / width) ** 2
+        return replace(self, encoder_rate=min(scaled, self.rate))
 
     def steps(self, items: int) -> int:
         wanted = self.extra_steps + round(self.epochs * items / self.batch_size)
@@ -97,7 +108,8 @@ RECIPES: dict[str, Recipe] = {
         Recipe(
             "lm-bilstm-crf",
             "MatSciBERT's tagger with two BiLSTM layers between a tuned encoder and a CRF.",
-            tagger=Part("lm-bilstm-crf", replace(_LM, min_steps=600)),
+            # At a higher rate, the encoder collapses before the two LSTMs pass on anything of use.
+            tagger=Part("lm-bilstm-crf", replace(_LM, min_steps=600, exact=True)),
         ),
         Recipe(
             "bilstm-crf",

@@ -27,6 +27,14 @@ def test_rates_multiply_only_the_recipes_that_tune_an_encoder():
     assert planned[2].recipe.linker.schedule.encoder_rate == 0
 
 
+@pytest.mark.parametrize(
+    ("rates", "width", "used"), [((), 768, 5e-5), ((), 384, 2e-4), ((2e-5,), 384, 2e-5)]
+)
+def test_only_a_default_rate_is_raised_for_a_narrow_encoder(rates, width, used):
+    (trial,) = trials(Plan(("lm-crf",), ("one",), rates, seeds=1), SPLITS)
+    assert trial.recipe.tagger.schedule.for_width(width).encoder_rate == pytest.approx(used)
+
+
 def test_the_rate_is_chosen_on_dev_and_never_on_test():
     slow, fast = Setting("lm-crf", "one", 2e-5), Setting("lm-crf", "one", 5e-5)
     scores = [(slow, 0.7, 0.5), (slow, 0.9, 0.7), (fast, 0.6, 0.9)]
