@@ -28,7 +28,8 @@ class Task:
     `loss` takes the places of some items and sums their losses. The parameters of `encoder`, which
     is a part of `module`, learn at the schedule's encoder rate. `score` rates the module on dev,
     higher being better. Items that `run` together, up to that many, stay in one batch. A batch is
-    worked through in at least so many `parts`. `at_step` is told of each step, and of the end.
+    worked through in parts whose padded length is within `room`, since a CPU never reports that
+    its memory has run out. `at_step` is told of each step, and of the end.
 
     Where several processes share the task, they `pool_gradients`, and one `leads` and saves.
     """
@@ -40,7 +41,7 @@ class Task:
     encoder: nn.Module | None = None
     score: Callable[[], float] | None = None
     run: int = 1
-    parts: int = 1
+    room: int = sys.maxsize
     at_step: Callable[[int], None] = lambda _: None
     pool_gradients: Callable[[], None] = lambda: None
     leads: bool = True
@@ -62,7 +63,7 @@ def fit(
     scaler = torch.GradScaler(enabled=half_precision() is torch.float16)
     check_every = max(-(-len(task.lengths) // schedule.batch_size), steps // _CHECKS)
     torch.manual_seed(seed + run.step)
-    room, save_at = sys.maxsize, time.monotonic() + SAVE_SECONDS
+    room, save_at = task.room, time.monotonic() + SAVE_SECONDS
     task.module.train()
     for batch in islice(_batches(task, schedule.batch_size, seed), run.step, max(steps, run.step)):
         if progress:
@@ -130,7 +131,7 @@ def _backward(task: Task, batch: list[int], scaler: torch.GradScaler, room: int)
     longest = max(1, *(task.lengths[index] for index in batch))
     while True:
         task.module.zero_grad()
-        size = min(max(room // longest, 1), -(-len(batch) // task.parts))
+        size = min(max(room // longest, 1), len(batch))
         try:
             for start in range(0, len(batch), size):
                 scaler.scale(task.loss(batch[start : start + size]) / len(batch)).backward()

@@ -93,7 +93,7 @@ def pretrain(
         at_step=at_step,
         pool_gradients=lambda: share.pool_gradients(learner.model),
         leads=share.leads,
-        parts=-(-plan.batch_size // (max(piece_budget() // plan.block, 1) * share.processes)),
+        room=max(piece_budget() // plan.block, 1) * plan.block * share.processes,
     )
     fit(task, plan.schedule(report.new_head), plan.seed, state / "run.safetensors", progress)
     if share.leads:

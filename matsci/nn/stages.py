@@ -10,6 +10,7 @@ from torch import nn
 from matsci.documents import Sentence
 from matsci.matching import match_relations, match_spans
 from matsci.nn.batches import Batch, Source
+from matsci.nn.devices import piece_budget
 from matsci.nn.encoders import Encoder
 from matsci.nn.examples import Example
 from matsci.nn.heads import Head
@@ -20,8 +21,6 @@ from matsci.nn.network import inherit
 from matsci.progress import Progress, portion
 from matsci.recipes import Recipe, Schedule
 from matsci.scoring import Layer
-
-_BASE_WIDTH = 768
 
 
 @dataclass(frozen=True)
@@ -67,11 +66,10 @@ class Stages:
         if linker.inventory.relations:
             own = linker.own_encoder
             stages.append(_Stage("Learning relations", [linker], linking, own, self._relation_f1))
-        if recipe.tuning and isinstance(encoder, Encoder):
-            # The rate is set for a base-size encoder. A narrower one wants far larger steps.
-            rate = recipe.tuning.encoder_rate * (_BASE_WIDTH / encoder.hidden) ** 2
-            tuning = replace(recipe.tuning, encoder_rate=min(rate, recipe.tuning.rate))
-            stages.append(_Stage("Tuning the encoder", [tagger, linker], tuning, encoder))
+        if recipe.tuning:
+            stages.append(_Stage("Tuning the encoder", [tagger, linker], recipe.tuning, encoder))
+        if isinstance(encoder, Encoder):
+            return [replace(s, schedule=s.schedule.for_width(encoder.hidden)) for s in stages]
         return stages
 
     def _fit(self, stage: _Stage, checkpoint: Path | None, progress: Progress | None) -> None:
@@ -92,6 +90,8 @@ class Stages:
         module = nn.ModuleList([*stage.heads, *shared])
         score, run = stage.score if self.dev else None, max(lesson.run for lesson in lessons)
         task = Task(stage.title, module, lessons[0].lengths, loss, stage.tuned, score, run)
+        if stage.tuned:
+            task = replace(task, room=piece_budget())
         fit(task, stage.schedule, self.seed, checkpoint, progress)
 
     def _span_f1(self) -> float:
