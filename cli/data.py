@@ -15,8 +15,9 @@ from db.opening import open_project
 from db.requests import Export, ImportAs, Ingest, Score, Undo
 from matsci.documents import SPLITS, Split
 from matsci.errors import UserError, one_of
-from matsci.formats.base import Source, counted
+from matsci.formats.base import Source
 from matsci.formats.papers.columns import FIELDS
+from matsci.wording import counted
 
 AddTypes = Annotated[bool, typer.Option("--add-types", help="Add unknown types to the schema.")]
 Day = Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], help="A day, inclusive.")]

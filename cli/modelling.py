@@ -14,6 +14,7 @@ from matsci.documents import Split
 from matsci.errors import UserError, one_of
 from matsci.recipes import RECIPES
 from matsci.scoring import Layer
+from matsci.wording import counted
 
 _RANKED_HERE = 20_000
 
@@ -102,8 +103,8 @@ def predict(
         raise UserError("A folder of parts is resumed, never replaced. Leave out --overwrite.")
     else:
         report = run(project, Bulk(inputs, path, format, parts or "jsonl", scheduler))
-    found = f"{report.spans:,} spans, {report.relations:,} relations"
-    say("\n".join([f"Tagged {report.documents:,} documents: {found}.", *report.notes]))
+    found = f"{counted(report.spans, 'spans')}, {counted(report.relations, 'relations')}"
+    say("\n".join([f"Tagged {counted(report.documents, 'documents')}: {found}.", *report.notes]))
     if report.refused:
         # Among thousands of papers some are always bad, and that is no failure of the run.
         lines = "\n".join(["These files were left out:", *report.refused])

@@ -122,10 +122,15 @@ def by_split(project: Project) -> dict[Split, SplitCounts]:
 
 
 def find_documents(
-    project: Project, words: str = "", offset: int = 0, count: int = 50
+    project: Project, words: str = "", offset: int = 0, count: int = 50, done: bool = False
 ) -> tuple[list[DocumentSummary], int]:
-    """One page of the documents whose name, title or DOI holds the words, and how many do."""
+    """One page of the documents whose name, title or DOI holds the words, and how many do.
+
+    With `done`, they must also have a sentence that is done.
+    """
     matches = [visible(documents)]
+    if done:
+        matches.append(_d.id.in_(select(_s.document_id).where(_s.state == "done")))
     if words:
         name, title, doi = (
             c.icontains(words, autoescape=True) for c in (_d.name, _d.title, _d.doi)

@@ -16,9 +16,9 @@ from db.tables import documents, imports, sentences, suggestions
 from db.triage_tables import marks
 from matsci.documents import Split
 from matsci.errors import UserError
-from matsci.formats.base import counted
 from matsci.schema import Schema
 from matsci.schema_history import Renames
+from matsci.wording import counted
 
 _r = tables.revisions.c
 _s = sentences.c

@@ -116,6 +116,12 @@ def catch_up(project: Project, suggested: bool) -> float | None:
     return done
 
 
+def is_behind(project: Project, suggested: bool) -> bool:
+    with project.read() as connection:
+        stored = _marks(connection)
+        return _next(connection, _rewound(connection, stored), suggested)[0] != stored
+
+
 def shown_documents(
     project: Project, ids: Collection[int], checked: bool | None
 ) -> Iterator[Document]:

@@ -10,9 +10,9 @@ from textwrap import shorten
 from matsci.agreement import Agreement, Figures
 from matsci.datasets import DATASETS
 from matsci.documents import SPLITS, Document
-from matsci.formats.base import counted
 from matsci.schema import RelationType, Schema, SpanType
 from matsci.stamping import Stamping
+from matsci.wording import counted
 
 _PAPERS_LISTED = 300
 # An import is named after all of its files.

@@ -30,7 +30,7 @@ def relation_in_words(link: Relation, text: str, start: int) -> str:
     head, tail = (
         f"“{end.words(text, start)}”"
         if end.within(start, start + len(text))
-        else f"a {end.label} in another sentence"
+        else f"{end.label} in another sentence"
         for end in (link.head, link.tail)
     )
     return f"{link.label} from {head} to {tail}"

@@ -6,7 +6,7 @@ import streamlit as st
 
 from db import corpus, settings
 from matsci.agreement import Agreement, Figures
-from matsci.formats.base import counted
+from matsci.wording import counted
 from pages import findings, visit
 from pages.messages import aside, notice
 

@@ -5,7 +5,7 @@ import streamlit as st
 from db import corpus, off_topic
 from db.corpus import DocumentSummary
 from db.search import STATES
-from matsci.formats.base import counted
+from matsci.wording import counted
 from pages import visit
 from pages.fields import pager
 from pages.highlights import show_spans

@@ -10,8 +10,9 @@ from db.gold import Selection
 from db.jobs import Job
 from db.requests import Export
 from matsci.documents import SPLITS
-from matsci.formats.base import Writer, counted
+from matsci.formats.base import Writer
 from matsci.formats.writing import WRITERS
+from matsci.wording import counted
 from pages import jobs, visit
 from pages.fields import kept
 from pages.messages import aside, notice

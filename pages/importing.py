@@ -5,7 +5,7 @@ import streamlit as st
 from db import imports
 from db.requests import Ingest, Undo
 from matsci.datasets import DATASETS
-from matsci.formats.base import counted
+from matsci.wording import counted
 from pages import jobs, upload, visit
 from pages.messages import aside, notice, when
 

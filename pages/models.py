@@ -11,8 +11,8 @@ from db import jobs as job_queue
 from db.models import ModelRecord
 from db.opening import is_project
 from db.requests import Adopt, Train
-from matsci.formats.base import counted
 from matsci.recipes import RECIPES
+from matsci.wording import counted
 from pages import comparing, jobs, learning, scores, visit
 from pages.messages import announce, aside, duration, errors_shown, notice, when
 

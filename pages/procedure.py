@@ -1,6 +1,7 @@
 """One paper's procedure as a graph, and its events: each trigger with its arguments."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from html import escape
 from itertools import pairwise
 
@@ -8,7 +9,6 @@ import msgspec
 import streamlit as st
 
 from db import corpus, schemas, values
-from db.corpus import DocumentSummary
 from matsci.documents import Document
 from matsci.values.formulae import written
 from matsci.values.procedures import Argument, Step, steps_of
@@ -49,27 +49,21 @@ def _choose_paper(checked: bool | None) -> int | None:
     """One of the newest papers that match and have such labels."""
     left, right = st.columns([2, 3])
     words = left.text_input("Find by name, title or DOI", **kept("results:words")).strip()
-    found, total = corpus.find_documents(visit.project(), words, 0, _PAPERS)
-    if total > _PAPERS:
-        found, _ = corpus.find_documents(visit.project(), words, total - _PAPERS, _PAPERS)
+    find = partial(corpus.find_documents, visit.project(), words, done=bool(checked))
+    _, total = find(count=0)
+    found, _ = find(max(total - _PAPERS, 0), _PAPERS)
     titles = {
         each.id: " · ".join(filter(None, [each.name, each.title]))
         for each in found
-        if _has_labels(each, checked)
+        if checked is not False or each.labelled < each.sentences
     }
     label = f"Paper, among the newest {_PAPERS} of {total:,}" if total > _PAPERS else "Paper"
     chosen: int | None = right.selectbox(
         label, titles, format_func=titles.__getitem__, **kept("results:paper")
     )
-    if found and not titles:
-        st.write("None of these papers has such labels.")
-    elif not found:
-        st.write("No document matches." if words else "There is no text yet.")
+    if not titles:
+        st.write("No paper with such labels matches." if words else "No paper has such labels yet.")
     return chosen
-
-
-def _has_labels(paper: DocumentSummary, checked: bool | None) -> bool:
-    return checked is None or (paper.labelled > 0 if checked else paper.labelled < paper.sentences)
 
 
 def draw(steps: Sequence[Step]) -> None:

@@ -31,7 +31,8 @@ def render() -> None:
     _VIEWS[view].show(checked)
     # The table is drawn as it stands, so that the page opens at once. Then it catches up, but only
     # once: while people label there is always something new, and the page would never rest.
-    if view != "Procedures" and not st.session_state.pop("results:caught up", False):
+    is_redrawn = st.session_state.pop("results:caught up", False)
+    if view != "Procedures" and not is_redrawn and values.is_behind(visit.project(), not checked):
         st.session_state["results:drawn at"] = time.monotonic()
         with news:
             _follow(suggested=not checked)
@@ -47,18 +48,14 @@ def _untagged() -> str:
 @st.fragment(run_every=_POLL_SECONDS)
 def _follow(suggested: bool) -> None:
     drawn_at = st.session_state["results:drawn at"]
-    if drawn_at is None:
-        return
     key = f"tabulate {suggested}"
     job = jobs.started(key)
     if time.monotonic() < drawn_at + _POLL_SECONDS / 2:  # This is still the page's own run.
-        st.caption("Looking for new labels")
+        st.progress(0.0, _READING)
         if job and not job.active:
             jobs.forget(key)
     elif job:
         _wait_for(job, suggested)
-    elif values.catch_up(visit.project(), suggested) is None:
-        st.session_state["results:drawn at"] = None
     elif _caught_up(suggested):
         _redraw()
     else:

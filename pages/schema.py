@@ -8,11 +8,12 @@ import streamlit as st
 from db import schemas, terms, uploads
 from db.schemas import Version
 from matsci import schema_changes
-from matsci.formats.base import Source, counted
+from matsci.formats.base import Source
 from matsci.schema import RelationType, Schema
 from matsci.schema_changes import Kind, Layer
 from matsci.schema_history import SchemaHistory
 from matsci.schemas import BUILT_IN, dump_schema, load_schema, parse_schema
+from matsci.wording import counted
 from pages import type_form, visit
 from pages.messages import announce, errors_shown, when
 

@@ -12,8 +12,8 @@ from db.requests import Evaluate
 from matsci.confusion import Case, Cell
 from matsci.documents import Split
 from matsci.errors import UserError
-from matsci.formats.base import counted
 from matsci.scoring import Interval, Layer, Score
+from matsci.wording import counted
 from pages import jobs, visit
 from pages.highlights import show_spans
 from pages.messages import aside, heading

@@ -6,8 +6,8 @@ import streamlit as st
 
 from db import corpus, schemas, search
 from db.search import STATES, Hit, Query
-from matsci.formats.base import counted
 from matsci.patterns import Pattern
+from matsci.wording import counted
 from pages import visit
 from pages.fields import kept, pager
 from pages.highlights import show_spans

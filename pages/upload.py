@@ -12,7 +12,7 @@ from db import schemas, uploads
 from db.imports import ImportReport
 from db.requests import FilePreview, ImportAs, Ingest, Preview
 from matsci.documents import SPLITS
-from matsci.formats.base import counted
+from matsci.wording import counted
 from pages import jobs, visit
 from pages.messages import aside, notice
 

@@ -12,12 +12,12 @@ from db import results
 from db.project import Project
 from db.results import Filter
 from matsci.annotations import Span
-from matsci.formats.base import counted
 from matsci.values.formulae import element_names
 from matsci.values.histograms import histogram
 from matsci.values.reading import WORDS
 from matsci.values.sheets import write_sheet
 from matsci.values.table import Value
+from matsci.wording import counted
 from pages import charts, visit
 from pages.fields import kept, pager
 from pages.highlights import show_spans

@@ -7,7 +7,7 @@ from db import corpus, uploads, versions
 from db.requests import Export
 from db.versions import Freeze, Version
 from matsci.documents import SPLITS
-from matsci.formats.base import counted
+from matsci.wording import counted
 from pages import jobs, visit
 from pages.export import choose_writer, show_download
 from pages.messages import announce, aside, errors_shown, notice, when

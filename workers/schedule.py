@@ -18,10 +18,13 @@ _UP_TO_DATE: dict[Project, tuple[int, ...]] = {}
 def start(project: Project) -> BackgroundScheduler:
     # The default grace of one second would drop a nightly run on a busy or sleeping machine.
     scheduler = BackgroundScheduler(job_defaults={"misfire_grace_time": None})
-    followed: dict[str, str] = {}
+    followed = {"encoder": settings.load(project).encoder}
 
     def follow_settings() -> None:
         chosen = settings.load(project)
+        if followed["encoder"] != chosen.encoder:  # What failed on the old one may work now.
+            followed["encoder"] = chosen.encoder
+            due.modify(args=(project, time.time()))
         for recipe, cron in (("quick", chosen.quick_schedule), ("deep", chosen.deep_schedule)):
             if followed.get(recipe, "") == cron:
                 continue
@@ -33,26 +36,29 @@ def start(project: Project) -> BackgroundScheduler:
             followed[recipe] = cron
 
     scheduler.add_job(follow_settings, "interval", seconds=2)
-    scheduler.add_job(enqueue_due, "interval", (project, time.time()), seconds=_CHECK_SECONDS)
+    due = scheduler.add_job(enqueue_due, "interval", (project, time.time()), seconds=_CHECK_SECONDS)
     scheduler.add_job(uploads.remove_old, "interval", (project,), hours=1)
     scheduler.add_job(backups.enqueue_due, "interval", (project,), minutes=1)
     scheduler.start()
     return scheduler
 
 
-def enqueue_due(project: Project, started: float) -> None:
-    """Queue training after enough corrections, and ranking when the queue is out of date."""
+def enqueue_due(project: Project, since: float) -> None:
+    """Queue training after enough corrections, and ranking when the queue is out of date.
+
+    Failures count only `since` the worker started, or the encoder was last changed.
+    """
     busy = {job.kind for job in jobs.active(project) if job.lane == "quick"}
     with project.read() as connection:
         train = corpus.until_retrain(connection) == 0 and corpus.has_training_data(connection)
         serving = models.serving_in(connection)
     # Ranking is queued first: under a quick curator, training is always due.
     score = serving is not None and not busy & {"score", "train"} and _is_stale(project)
-    if score and not _stopped_lately(project, "score", started):
+    if score and not _stopped_lately(project, "score", since):
         jobs.enqueue(project, Score())
-    if train and "train" not in busy and not _stopped_lately(project, "train", started):
+    if train and "train" not in busy and not _stopped_lately(project, "train", since):
         jobs.enqueue(project, Train())
-    guesses.enqueue_due(project, started)
+    guesses.enqueue_due(project, since)
 
 
 def enqueue_scheduled(project: Project, recipe: str) -> None:
@@ -73,9 +79,9 @@ def _is_stale(project: Project) -> bool:
     return _UP_TO_DATE.get(project) != state
 
 
-def _stopped_lately(project: Project, kind: str, started: float) -> bool:
-    """A job that failed or was cancelled is not tried again at once, unless the worker is new."""
+def _stopped_lately(project: Project, kind: str, since: float) -> bool:
+    """A job that failed or was cancelled is not tried again at once."""
     last = next((job for job in jobs.latest(project, (kind,), 5) if job.lane == "quick"), None)
     if last is None or last.status not in ("failed", "cancelled"):
         return False
-    return (last.finished_at or 0) > max(started, time.time() - _RETRY_SECONDS)
+    return (last.finished_at or 0) > max(since, time.time() - _RETRY_SECONDS)

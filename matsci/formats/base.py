@@ -1,7 +1,6 @@
 """What every reader and writer works with."""
 
 import logging
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -29,7 +28,6 @@ LABEL_KEYS = ("annotations", "entities", "ents", "label", "labels", "ner", "rela
 """What tools call their labels. A reader that passes over one of these says so."""
 
 BLOCK = 1 << 18
-_PLURAL = re.compile(r"(?<=[a-z]{2}[^\Wisu])s\b(?!')")
 
 
 @dataclass(frozen=True, eq=False)
@@ -162,13 +160,6 @@ def count(notes: Notes, phrase: str, number: int = 1) -> None:
     """Add to a note, and never create one that counts nothing."""
     if number:
         notes[phrase] += number
-
-
-def counted(number: int, phrase: str) -> str:
-    """A note in words: "3 rows skipped", or "1 row skipped"."""
-    if number == 1:
-        phrase = _PLURAL.sub("", phrase, count=1).replace(" their ", " its ")
-    return f"{number:,} {phrase}"
 
 
 def _decoded(data: bytes) -> "UnicodeDammit":

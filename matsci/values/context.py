@@ -27,6 +27,7 @@ _CYCLING = re.compile(r"charg|capacit|cycl|mA ?h|\bC[- ]rate|coulomb")
 _NUMBER_BEFORE = re.compile(r"(?:(?:twen|thir|for|fif|six|seven|eigh|nine)ty|\band a)[- ]$")
 _UNIT_AFTER = re.compile(
     r"√|(?: [A-Z][a-z]?)? (?:\([\w ·]{1,8}\)|(?:[mk]?g|cm|mol)[A-Za-z]{0,4})[-−–⁻][1-3¹²³](?!\w)"
+    r"| (?:per|an?) (?:min(?:ute)?|hour)\b(?! later)"
 )
 _NEGATED = re.compile(r"(?:\b(?:not|never|cannot)|n't)(?: [a-z]+){0,3} $")
 _BOUND_FOLLOWS = re.compile(r"\b(?:for|of|in|to|at|by|is|are|was|were|just|well) $")

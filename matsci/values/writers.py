@@ -75,7 +75,7 @@ def _each(
             report.relations += sum(len(a.labels.relations or ()) for a in document.annotations)
             count(report.notes, noun, len(found))
             unchecked = sum(not each.checked for each in found)
-            count(report.notes, 'of them are unchecked, and have "checked" false', unchecked)
+            count(report.notes, f'unchecked {noun} marked "checked" false', unchecked)
             yield {"document": document.name, "doi": str(document.meta.get("doi") or "")}, found
         elif document.annotations:
             report.notes[f"documents left out: their labels hold no {noun}"] += 1

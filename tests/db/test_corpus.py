@@ -34,3 +34,10 @@ def test_a_search_for_documents_takes_wildcards_as_text(project):
     projects.add(project, [document("5%_Ni", "One."), document("5 wt Ni", "Two.")])
     found, total = corpus.find_documents(project, "5%_ni")
     assert ([each.name for each in found], total) == (["5%_Ni"], 1)
+
+
+def test_documents_can_be_narrowed_to_those_with_a_finished_sentence(project):
+    projects.add(project, [document("old", "It was dried."), document("new", "It was fired.")])
+    projects.save(project, projects.sentences(project)[0], [("dried", "Operation")])
+    found, total = corpus.find_documents(project, done=True)
+    assert ([each.name for each in found], total) == (["old"], 1)

@@ -37,6 +37,19 @@ def test_a_failed_training_is_not_tried_again_until_the_worker_is_new(project, p
     assert queued(project) == ["train"]
 
 
+def test_a_failed_training_is_tried_again_once_the_encoder_is_changed(project, pool):
+    for sentence in pool:
+        save(project, sentence, [("dried", "Operation")])
+    scheduler = schedule.start(project)
+    try:
+        job = wait_for(lambda: jobs.claim(project, "quick"))
+        jobs.finish(project, job, "failed", error="No encoder")
+        settings.change(project, encoder="another")
+        assert wait_for(lambda: queued(project)) == ["train"]
+    finally:
+        scheduler.shutdown()
+
+
 def test_a_schedule_follows_the_settings_and_trains_only_on_something_new(project, pool):
     settings.change(project, quick_schedule="17 3 * * *", deep_schedule="")
     scheduler = schedule.start(project)

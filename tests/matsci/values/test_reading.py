@@ -94,6 +94,7 @@ def test_words_stay_words():
         ("It was calcined at ", "500 C", " in air.", "temperature", 773.15),
         ("The dried cell was charged at ", "5 C", ".", "", None),
         ("It was centrifuged at ", "8000 g", ".", "", None),
+        ("It was heated at ", "5 °C", " a minute.", "", None),
         ("PVP (Mw ", "40 K", ")", "", None),
         ("It was dipped in ", "5 mm", " NaOH solution.", "", None),
         ("at an angle of ", "180°", ".", "angle", 3.14159265359),
