@@ -3,7 +3,8 @@
 python -m benchmarks.editor_speed --corpora DIR --label-studio VENV
 
 Both show the same MSPT sentences with the same suggestions, in the same browser. Here the worker
-trains throughout, and in every fifth sentence a span is relabelled before the save.
+trains throughout, and in every fifth sentence a span is relabelled before the save. Label Studio is
+timed with the same worker at rest, and then training.
 """
 
 import argparse
@@ -15,11 +16,11 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from benchmarks.label_studio import label_studio
+from benchmarks.label_studio import LabelStudio, label_studio
 from db import corpus, jobs, live, pool, schemas, suggestions
 from db.opening import create_project
 from db.project import Project
-from db.requests import Ingest
+from db.requests import Ingest, Train
 from matsci.annotations import Labels
 from matsci.documents import Annotation, Document, Sentence
 from matsci.formats.writing import write
@@ -34,10 +35,12 @@ _ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 _NO_GPU = ["--disable-gpu"]
 _PAUSE_MS = 100
 _LONG_SITTING = 500
+_THEIR_SAVES = 25
 _WINDOW = {"width": 1440, "height": 900}
 
 # `timed` resolves when the frame has been painted in which `look` first gives something new.
-# Its listener is older than the page's own, so it sees each key first.
+# Its listener is older than the page's own, so it sees each key first. It asks for no frame before
+# the key, because a browser at rest paints at once, and one that is animating waits for its turn.
 _STOPWATCH = """
 addEventListener("keydown", (event) => (window.pressed = event.timeStamp), true);
 window.time = (look) => {
@@ -51,7 +54,7 @@ window.time = (look) => {
       if (now && now !== before) port2.postMessage(0);
       else requestAnimationFrame(check);
     };
-    requestAnimationFrame(check);
+    addEventListener("keydown", () => requestAnimationFrame(check), { capture: true, once: true });
   });
 };
 """
@@ -71,11 +74,15 @@ def main() -> None:
     with TemporaryDirectory() as scratch, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=_NO_GPU)
         project = _project(Path(scratch, "project"), options.corpora.resolve() / "mspt")
-        tasks = Path(scratch, "tasks.json")
-        times = _ours(browser, project, options.saves, tasks)
-        if options.label_studio:
-            peer = _theirs(browser, options.label_studio, options.label_studio_data, tasks)
-            times["Label Studio: submit to next sentence"] = peer
+        server = Server(project.folder, worker=True).start()
+        try:
+            tasks = Path(scratch, "tasks.json")
+            times = _ours(browser, project, server, options.saves, tasks)
+            if options.label_studio:
+                with label_studio(options.label_studio, options.label_studio_data) as peer:
+                    times |= _theirs(browser, peer, tasks, project)
+        finally:
+            server.stop()
     print("| measure | times | median, ms | p95, ms |\n| --- | --- | --- | --- |")
     for name, each in times.items():
         p95 = statistics.quantiles(each, n=20, method="inclusive")[-1]
@@ -90,20 +97,18 @@ def _project(folder: Path, mspt: Path) -> Project:
     return project
 
 
-def _ours(browser: Browser, project: Project, saves: int, tasks: Path) -> dict[str, list[float]]:
-    server = Server(project.folder, worker=True).start()
-    try:
-        wait_for(lambda: corpus.progress(project).model and not pool.stale_count(project), 900)
-        wait_for(lambda: live.ask(project, "predict", [Sentence("", 0, 0, "Ready?")]))
-        _write_tasks(project, tasks)
-        with browser.new_context(viewport=_WINDOW) as context:
-            context.add_init_script(_STOPWATCH)
-            page = server.open(context.new_page())
-            page.get_by_test_id("sentence").wait_for()
-            page.get_by_test_id("editor").evaluate("(element) => { window.editor = element; }")
-            return _sitting(page, project, saves)
-    finally:
-        server.stop()
+def _ours(
+    browser: Browser, project: Project, server: Server, saves: int, tasks: Path
+) -> dict[str, list[float]]:
+    wait_for(lambda: corpus.progress(project).model and not pool.stale_count(project), 900)
+    wait_for(lambda: live.ask(project, "predict", [Sentence("", 0, 0, "Ready?")]))
+    _write_tasks(project, tasks)
+    with browser.new_context(viewport=_WINDOW) as context:
+        context.add_init_script(_STOPWATCH)
+        page = server.open(context.new_page())
+        page.get_by_test_id("sentence").wait_for()
+        page.get_by_test_id("editor").evaluate("(element) => { window.editor = element; }")
+        return _sitting(page, project, saves)
 
 
 def _sitting(page: Page, project: Project, saves: int) -> dict[str, list[float]]:
@@ -124,21 +129,31 @@ def _sitting(page: Page, project: Project, saves: int) -> dict[str, list[float]]
     return {name: each for name, each in times.items() if len(each) > 1}
 
 
-def _theirs(browser: Browser, venv: Path, data: Path | None, tasks: Path) -> list[float]:
-    with label_studio(venv, data) as peer, browser.new_context(viewport=_WINDOW) as context:
-        config = tasks.with_suffix(".config.xml").read_text(encoding="utf-8")
-        project = peer.create_project("Speed", config, model_version="matsci")
-        peer.import_tasks(project, tasks)
+def _theirs(
+    browser: Browser, peer: LabelStudio, tasks: Path, ours: Project
+) -> dict[str, list[float]]:
+    config = tasks.with_suffix(".config.xml").read_text(encoding="utf-8")
+    project = peer.create_project("Speed", config, model_version="matsci")
+    peer.import_tasks(project, tasks)
+    with browser.new_context(viewport=_WINDOW) as context:
         peer.admit(context)
         context.add_init_script(_STOPWATCH)
         page = context.new_page()
         page.goto(f"{peer.url}/projects/{project}/data?labeling=1")
-        times = []
-        for _ in range(21):
+
+        def submit(training: bool) -> float:
+            if training:
+                jobs.enqueue(ours, Train())
             page.locator(".lsf-htx-richtext .htx-highlight").first.wait_for(timeout=120_000)
             page.get_by_role("button", name="Submit").first.hover()
-            times.append(_time(page, "Control+Enter", _THEIR_SENTENCE))
-        return times[1:]  # The first one warms it up.
+            return _time(page, "Control+Enter", _THEIR_SENTENCE)
+
+        submit(False)  # The first one warms it up.
+        wait_for(lambda: not jobs.active(ours), 300)
+        return {
+            "Label Studio, on an idle machine": [submit(False) for _ in range(_THEIR_SAVES)],
+            "Label Studio, while training": [submit(True) for _ in range(_THEIR_SAVES)],
+        }
 
 
 def _write_tasks(project: Project, path: Path) -> None:

@@ -14,6 +14,7 @@ import { Unsaved } from "./unsaved.js";
 
 const POLL_MS = 2000;
 const RETRY_MS = 1000;
+const PAINT_MS = 30;
 // The longest that Enter waits for the next sentence to learn from a correction.
 const CORRECTION_MS = 1500;
 const FULL = "This browser's storage is full, so your work cannot be kept safe. Free some first.";
@@ -285,7 +286,7 @@ export class Session {
     if (!this.#missesCorrection(queue.items[0]) || this.server.link !== "online") {
       this.advance();
       // The save is safe in the outbox, so the new sentence can be painted before anything is sent.
-      requestAnimationFrame(() => setTimeout(() => this.#send()));
+      setTimeout(() => this.#send(), PAINT_MS);
       return;
     }
     const patience = new Promise((resolve) => setTimeout(resolve, CORRECTION_MS));
