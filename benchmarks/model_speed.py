@@ -11,7 +11,7 @@ from transformers import AutoModelForTokenClassification
 
 from benchmarks.gold import load, parser
 from matsci.documents import Sentence
-from matsci.nn.devices import limit_threads
+from matsci.nn.devices import limit_threads, mixed_precision
 from matsci.nn.model import Model
 from matsci.nn.pretrained import load_pretrained
 from matsci.nn.training import train
@@ -52,9 +52,16 @@ def main() -> None:
         RECIPES["quick"], linker=Part(marker.head, replace(marker.schedule, max_steps=1))
     )
     slow: Model = train(splits["train"][:300], recipe=recipe, encoder=arguments.encoder)
+    batched = plain_loop(arguments.encoder, 32)
+
+    def in_our_precision(sentences: Sequence[Sentence]) -> None:
+        with mixed_precision():
+            batched(sentences)
+
     for name, work, sentences in (
-        ("spans, plain loop in batches of 32", plain_loop(arguments.encoder, 32), test),
+        ("spans, plain loop in batches of 32", batched, test),
         ("spans, plain loop one at a time", plain_loop(arguments.encoder, 1), test),
+        ("spans, plain loop in batches of 32, at our precision", in_our_precision, test),
         ("spans, quick", lambda some: quick.predict(some, relations=False), test),
         ("spans and relations, quick", quick.predict, test),
         ("relations of gold spans, quick", quick.relate, few),
