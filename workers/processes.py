@@ -7,12 +7,16 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from multiprocessing.process import BaseProcess
+from pathlib import Path
 from typing import Any
 
 from sqlalchemy.exc import OperationalError
 
 from matsci.errors import UserError
+
+_NICENESS = 10
 
 
 def spawn(target: Callable[..., None], *args: Any) -> BaseProcess:
@@ -20,6 +24,18 @@ def spawn(target: Callable[..., None], *args: Any) -> BaseProcess:
     process = multiprocessing.get_context("spawn").Process(target=_live, args=(target, args))
     process.start()
     return process
+
+
+def give_way() -> None:
+    """Lower this process's priority below that of the web server and the browser."""
+    if hasattr(os, "nice"):
+        os.nice(_NICENESS)
+    # Linux may share the CPU out by session first, and the browser is in another one. See sched(7).
+    group = Path("/proc/self/autogroup")
+    if group.exists():
+        with suppress(OSError):
+            os.setsid()
+            group.write_text(str(_NICENESS))
 
 
 def log_to_terminal() -> None:

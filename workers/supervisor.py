@@ -17,7 +17,7 @@ from db.opening import open_project
 from db.project import Project
 from matsci.progress import Progress
 from workers import runner, schedule
-from workers.processes import spawn
+from workers.processes import give_way, spawn
 
 _PREDICTOR = "predictor"
 LANES = (
@@ -116,8 +116,7 @@ def _take_a_turn(project: Project, crew: _Crew) -> None:
 def _work_lane(folder: Path, lane: str) -> None:
     # Curators come first: a lane runs at low priority, and leaves the web process a core.
     os.environ.setdefault("OMP_NUM_THREADS", str(max((os.cpu_count() or 1) - 1, 1)))
-    if hasattr(os, "nice"):
-        os.nice(10)
+    give_way()
     project = open_project(folder)
     last_job = time.monotonic()
     # The quick lane stays, because loading torch again would take longer than its jobs do.
