@@ -2,6 +2,7 @@
 
 import importlib
 import logging
+import os
 import threading
 import time
 from typing import Any, get_type_hints
@@ -51,6 +52,9 @@ def run_next(project: Project, lane: str, watch: Progress | None = None) -> Job 
 
 
 def _run(project: Project, job: Job, watch: Progress | None) -> Any:
+    # A core is left free. torch's threads spin while they wait for each other, so one that has to
+    # share its core with another program slows the job many times over.
+    os.environ.setdefault("OMP_NUM_THREADS", str(max((os.cpu_count() or 1) - 1, 1)))
     heart = _Heart(project, job, watch)
     heart.start()
     try:

@@ -114,8 +114,6 @@ def _take_a_turn(project: Project, crew: _Crew) -> None:
 
 
 def _work_lane(folder: Path, lane: str) -> None:
-    # Curators come first: a lane runs at low priority, and leaves the web process a core.
-    os.environ.setdefault("OMP_NUM_THREADS", str(max((os.cpu_count() or 1) - 1, 1)))
     give_way()
     project = open_project(folder)
     last_job = time.monotonic()
