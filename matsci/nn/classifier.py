@@ -9,7 +9,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 from matsci.nn.checkpoints import weights_of
-from matsci.nn.devices import device_name, on_device, piece_budget
+from matsci.nn.devices import device_name, on_device
 from matsci.nn.encoders import Encoder, shared_encoder
 from matsci.nn.loop import Task, fit
 from matsci.nn.storage import appearing
@@ -115,8 +115,7 @@ def train_tuned(
         return float((said == torch.tensor([label for _, label in dev])).float().mean())
 
     both, lengths = nn.ModuleList([reader, classifier.head]), [len(own) for own in pieces]
-    score = accuracy if dev else None
-    task = Task("Tuning the encoder", both, lengths, loss, reader, score, room=piece_budget())
+    task = Task("Tuning the encoder", both, lengths, loss, reader, accuracy if dev else None)
     fit(task, schedule, seed, progress=progress)
     return classifier
 

@@ -13,7 +13,13 @@ from torch import Tensor, nn
 
 from matsci.errors import UserError
 from matsci.nn.checkpoints import Run
-from matsci.nn.devices import device_name, half_precision, is_out_of_memory, release_memory
+from matsci.nn.devices import (
+    device_name,
+    half_precision,
+    is_out_of_memory,
+    piece_budget,
+    release_memory,
+)
 from matsci.progress import Progress
 from matsci.recipes import Schedule
 
@@ -29,7 +35,8 @@ class Task:
     is a part of `module`, learn at the schedule's encoder rate. `score` rates the module on dev,
     higher being better. Items that `run` together, up to that many, stay in one batch. A batch is
     worked through in parts whose padded length is within `room`, since a CPU never reports that
-    its memory has run out. `at_step` is told of each step, and of the end.
+    its memory has run out. With an encoder, that is by default what the device reads at once.
+    `at_step` is told of each step, and of the end.
 
     Where several processes share the task, they `pool_gradients`, and one `leads` and saves.
     """
@@ -41,7 +48,7 @@ class Task:
     encoder: nn.Module | None = None
     score: Callable[[], float] | None = None
     run: int = 1
-    room: int = sys.maxsize
+    room: int | None = None
     at_step: Callable[[int], None] = lambda _: None
     pool_gradients: Callable[[], None] = lambda: None
     leads: bool = True
@@ -63,7 +70,8 @@ def fit(
     scaler = torch.GradScaler(enabled=half_precision() is torch.float16)
     check_every = max(-(-len(task.lengths) // schedule.batch_size), steps // _CHECKS)
     torch.manual_seed(seed + run.step)
-    room, save_at = task.room, time.monotonic() + SAVE_SECONDS
+    room = task.room or (piece_budget() if task.encoder else sys.maxsize)
+    save_at = time.monotonic() + SAVE_SECONDS
     task.module.train()
     for batch in islice(_batches(task, schedule.batch_size, seed), run.step, max(steps, run.step)):
         if progress:

@@ -10,7 +10,6 @@ from torch import nn
 from matsci.documents import Sentence
 from matsci.matching import match_relations, match_spans
 from matsci.nn.batches import Batch, Source
-from matsci.nn.devices import piece_budget
 from matsci.nn.encoders import Encoder
 from matsci.nn.examples import Example
 from matsci.nn.heads import Head
@@ -90,8 +89,6 @@ class Stages:
         module = nn.ModuleList([*stage.heads, *shared])
         score, run = stage.score if self.dev else None, max(lesson.run for lesson in lessons)
         task = Task(stage.title, module, lessons[0].lengths, loss, stage.tuned, score, run)
-        if stage.tuned:
-            task = replace(task, room=piece_budget())
         fit(task, stage.schedule, self.seed, checkpoint, progress)
 
     def _span_f1(self) -> float:
