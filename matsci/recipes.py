@@ -108,7 +108,7 @@ RECIPES: dict[str, Recipe] = {
         Recipe(
             "lm-bilstm-crf",
             "MatSciBERT's tagger with two BiLSTM layers between a tuned encoder and a CRF.",
-            # At a higher rate, the encoder collapses before the two LSTMs pass on anything of use.
+            # On MiniLM it learns less at a higher rate, and nothing at 5e-4.
             tagger=Part("lm-bilstm-crf", replace(_LM, min_steps=600, exact=True)),
         ),
         Recipe(
