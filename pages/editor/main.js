@@ -34,20 +34,13 @@ function mount(parent, mode) {
   parent.append(sheet, screen.element);
 
   listenToKeys(session, screen, signal);
-  listenToPointer(session, screen.stage, signal);
-  const fit = () => screen.fit();
-  let width = 0;
-  const resizes = new ResizeObserver(([{ contentRect }]) => {
-    if (contentRect.width !== width) requestAnimationFrame(fit);
-    width = contentRect.width;
-  });
-  resizes.observe(screen.stage.element);
+  listenToPointer(session, screen.desk, signal);
   const dialogs = new MutationObserver(() => {
     dismissConnectionDialog();
     screen.refocus();
   });
   dialogs.observe(document.body, { childList: true, subtree: true });
-  document.fonts.addEventListener("loadingdone", fit, { signal });
+  document.fonts.addEventListener("loadingdone", () => screen.fit(), { signal });
   addEventListener(
     "storage",
     ({ key, oldValue, newValue }) => {
@@ -68,7 +61,7 @@ function mount(parent, mode) {
     asked: "",
     unmount() {
       controller.abort();
-      resizes.disconnect();
+      screen.desk.clear();
       dialogs.disconnect();
       session.close();
       sheet.remove();

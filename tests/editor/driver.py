@@ -18,14 +18,15 @@ _BOX_OF_WORDS = """(element, words) => {
 
 # Every pair of a label and a word or another label that overlap, and every label that is cut short.
 COLLISIONS = """(editor) => {
-  const boxes = (selector) => [...editor.querySelectorAll(`.stage ${selector}`)]
+  const stage = editor.querySelector(".spread:not(.waiting) .stage");
+  const boxes = (selector) => [...stage.querySelectorAll(selector)]
     .filter((element) => element.textContent.trim())
     .map((element) => ({ element, box: element.getBoundingClientRect() }));
   const labels = boxes(":is(.tag, .arc-label)"), words = boxes(".line span");
   const meet = (a, b) =>
     Math.min(a.right, b.right) - Math.max(a.left, b.left) > 0.5 &&
     Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 0.5;
-  const frame = editor.querySelector(".sentence").getBoundingClientRect();
+  const frame = stage.querySelector(".sentence").getBoundingClientRect();
   const isCut = ({ element, box }) =>
     element.scrollWidth > element.clientWidth + 1 ||
     box.left < frame.left || box.right > frame.right ||
@@ -43,6 +44,8 @@ class Editor:
     def __init__(self, page):
         self.page = page
         self.root = page.get_by_test_id("editor")
+        self.stage = self.root.locator(".spread:not(.waiting) .stage")
+        self.ahead = self.root.locator(".spread.waiting")
         self.sentence = page.get_by_test_id("sentence")
         self.spans = page.get_by_test_id("span")
         self.arcs = page.get_by_test_id("relation-label")

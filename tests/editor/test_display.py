@@ -19,7 +19,7 @@ def test_the_screen_says_what_is_marked_and_where_it_is_from(edit):
     expect(editor.spans.and_(editor.root.locator(":not(.dim)"))).to_contain_text(
         ["dissolved", "water"]
     )
-    expect(editor.root.locator(".card.dim")).to_have_count(4)
+    expect(editor.stage.locator(".card.dim")).to_have_count(4)
 
     editor.root.locator('[data-type="Brand"]').hover()
     expect(editor.root).to_contain_text("The supplier of a chemical")

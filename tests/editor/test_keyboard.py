@@ -36,7 +36,7 @@ def test_letters_in_a_row_spell_a_type_as_one_edit(edit):
 
 def test_space_jumps_to_doubtful_items_and_keys_move_a_boundary(edit):
     editor, paper = edit(TEXT, SPANS, RELATIONS, doubtful=["water", "Next_Operation"])
-    expect(editor.root.locator(".card.doubtful")).to_contain_text("water")
+    expect(editor.stage.locator(".card.doubtful")).to_contain_text("water")
     editor.press("Space", "[", "Space", "Delete", "Control+ArrowLeft", "Shift+ArrowRight", "}")
     editor.save()
     assert paper.spans()[4:] == [("DI water", "Material"), ("tirred overnight", "Operation")]

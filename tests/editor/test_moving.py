@@ -42,7 +42,7 @@ def test_an_earlier_save_is_changed(edit):
 
 def test_a_relation_reaches_another_sentence_and_shows_there(edit):
     editor, paper = edit(STEPS, OPERATIONS, [])
-    editor.drag(editor.span("dried"), editor.root.locator(".far", has_text="fired"))
+    editor.drag(editor.span("dried"), editor.stage.locator(".far", has_text="fired"))
     editor.save()
     assert paper.relations() == {("dried", "fired", "Next_Operation")}
     expect(editor.rows).to_have_text(["dried → fired, next operation"])

@@ -84,7 +84,7 @@ export function listenToKeys(session, screen, signal) {
       event.stopPropagation();
       if (isControl && ["Enter", " "].includes(event.key)) return;
       const pages = { PageUp: -1, PageDown: 1 }[event.key];
-      const action = pages ? () => screen.scroll(pages) : actionOf(session, event);
+      const action = pages ? () => screen.desk.open?.scroll(pages) : actionOf(session, event);
       if (!action) return;
       event.preventDefault();
       perform(session, action);

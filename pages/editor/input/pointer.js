@@ -6,6 +6,7 @@ import { selectionOf } from "../state/selecting.js";
 import { charactersOf, tokensOf, within } from "../state/words.js";
 
 /** @import {Session} from "../state/session.js" */
+/** @import {Desk} from "../view/desk.js" */
 /** @import {Preview, Stage} from "../view/stage.js" */
 
 /** @typedef {{preview?: Preview, finish: () => any}} Outcome What letting go here would do. */
@@ -105,23 +106,24 @@ class Gesture {
   }
 }
 
-/** @param {Session} session @param {Stage} stage @param {AbortSignal} signal */
-export function listenToPointer(session, stage, signal) {
+/** @param {Session} session @param {Desk} desk @param {AbortSignal} signal */
+export function listenToPointer(session, desk, signal) {
   /** @type {?Gesture} */
   let gesture = null;
   let draft = null;
   // A key may have changed the draft, or the sentence, in mid-drag.
   const isLive = () => gesture && gesture.sheet === session.sheet && draft === session.sheet.draft;
   const end = () => {
-    gesture = stage.preview = null;
+    if (gesture) gesture.stage.preview = null;
+    gesture = null;
     session.suggester.hold(false);
     session.changed();
   };
 
-  stage.element.addEventListener("pointerdown", (event) => {
+  desk.element.addEventListener("pointerdown", (event) => {
     const onDrawing = event.target.closest(".sentence, [data-far]");
     if (event.button !== 0 || !onDrawing) return;
-    gesture = new Gesture(session, stage, event);
+    gesture = new Gesture(session, desk.open.stage, event);
     draft = session.sheet.draft;
     session.sheet.typing = null;
     session.suggester.hold(true);
@@ -130,6 +132,7 @@ export function listenToPointer(session, stage, signal) {
     "pointermove",
     (event) => {
       if (!isLive()) return;
+      const { stage } = gesture;
       stage.preview = gesture.at(event).preview ?? null;
       const isLinking = stage.preview?.from && !gesture.isFar;
       session.say(
@@ -152,7 +155,7 @@ export function listenToPointer(session, stage, signal) {
   );
   addEventListener("pointercancel", end, { signal });
 
-  stage.element.addEventListener("contextmenu", (event) => {
+  desk.element.addEventListener("contextmenu", (event) => {
     const { span, link } =
       event.target.closest(".sentence [data-span], .sentence [data-link]")?.dataset ?? {};
     if (!span && !link) return;
@@ -166,7 +169,9 @@ export function listenToPointer(session, stage, signal) {
       session.sheet.selection = null;
     });
   });
-  stage.element.addEventListener("dblclick", (event) => {
+  desk.element.addEventListener("dblclick", (event) => {
+    if (!event.target.closest(".stage")) return;
+    const { stage } = desk.open;
     const neighbour = event.target.closest("[data-neighbour]")?.dataset.neighbour;
     if (neighbour) return session.act(() => void session.goTo(Number(neighbour)));
     // One word of a longer span, to nest another span in it.

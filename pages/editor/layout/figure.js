@@ -1,6 +1,6 @@
 /** A sentence with its labels as plain geometry, in pixels from the top left of its first line. */
 
-import { ownSpans, spanOf } from "../state/draft.js";
+import { keyOf, ownSpans, spanOf } from "../state/draft.js";
 import { overlaps, slice, wordsOf } from "../state/words.js";
 import { routeArcs } from "./arcs.js";
 import { layOutLines } from "./lines.js";
@@ -112,7 +112,8 @@ export function layOut(item, draft, width, measure, leastLanes = []) {
     cornerOf(target) {
       const label = arcs.find((arc) => arc.link.id === target.id)?.label;
       if (label) return { left: label.left - 11, top: label.y + 3 };
-      const box = cards.find((card) => card.span === target) ?? this.boxes(target)[0];
+      const box =
+        cards.find((card) => keyOf(card.span) === keyOf(target)) ?? this.boxes(target)[0];
       return box && { left: box.left, top: box.top };
     },
 

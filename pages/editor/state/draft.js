@@ -12,6 +12,9 @@ export const randomId = () =>
     byte.toString(16).padStart(2, "0"),
   ).join("");
 
+// Equal labels give equal drafts, so that a sentence drawn ahead need not be drawn again.
+const LINK_ID = randomId();
+
 /** What makes two spans the same, whatever their ids. @param {Span} span */
 export const keyOf = (span) =>
   JSON.stringify([span.start, span.end, span.label, span.fragments ?? []]);
@@ -47,7 +50,7 @@ export function fromLabels(labels, checked) {
   return {
     // An imported suggestion may come with no confidence.
     spans: labels.spans.map((span) => own({ confidence: 1, ...span })),
-    links: (labels.relations ?? []).map((link) => own({ ...link, id: randomId() })),
+    links: (labels.relations ?? []).map((link, index) => own({ ...link, id: LINK_ID + index })),
     refused: [],
     checked: checked && labels.relations ? ownSpans(labels).map(keyOf) : [],
     suggestedFor: signature(labels),

@@ -52,7 +52,8 @@ export function withKeys(kinds, earlier = {}) {
  * @param {Kind[]} kinds @param {string} typed
  */
 export function matching(kinds, typed) {
-  const words = typed.trim() ? partsOf(typed) : [];
+  if (!typed.trim()) return kinds;
+  const words = partsOf(typed);
   const query = words.join("");
   const rank = (kind) => {
     const parts = partsOf(kind.name);

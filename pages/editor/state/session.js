@@ -14,7 +14,7 @@ import { Unsaved } from "./unsaved.js";
 
 const POLL_MS = 2000;
 const RETRY_MS = 1000;
-const PAINT_MS = 30;
+const PAINT_MS = 15;
 // The longest that Enter waits for the next sentence to learn from a correction.
 const CORRECTION_MS = 1500;
 const FULL = "This browser's storage is full, so your work cannot be kept safe. Free some first.";
@@ -197,15 +197,30 @@ export class Session {
     if (left && !left.edited && left.item.origin !== "saved" && !queue.reading)
       queue.putBack(left.item);
     queue.drop([item.id]);
-    const kept = this.unsaved.own.find((each) => each.item.id === item.id);
-    const current = caughtUp(kept ?? { item }, this.outbox.known);
-    this.sheet = new Sheet(current.item, current.draft);
+    const kept = this.#kept(item);
+    this.sheet = this.#sheetOf(kept ?? { item });
     if (kept) {
       Object.assign(this.sheet, { seconds: kept.seconds, replaces: kept.replaces });
       this.keep(this.sheet);
     }
     this.#rememberRoute();
     this.suggester.follow();
+  }
+
+  /** @returns {Sheet | undefined} What the queue would open next, for drawing it ahead. */
+  get upcoming() {
+    const [item] = this.queue.items;
+    return item && this.#sheetOf(this.#kept(item) ?? { item });
+  }
+
+  /** @param {Item} item */
+  #kept(item) {
+    return this.unsaved.own.find((each) => each.item.id === item.id);
+  }
+
+  #sheetOf(fetched) {
+    const { item, draft } = caughtUp(fetched, this.outbox.known);
+    return new Sheet(item, draft);
   }
 
   /** Open whatever comes next. Unfinished drafts come before the queue. */

@@ -15,7 +15,7 @@ export function commandButton(session, name, text, { showKey = true, ...attribut
     {
       title: `${command.title} (${key})`,
       "data-command": name,
-      onclick: () => run(session, command),
+      onclick: (event) => run(session, COMMANDS[event.currentTarget.dataset.command]),
       ...attributes,
     },
     text,

@@ -42,12 +42,7 @@ export function morph(element, model) {
   for (const extra of olds.slice(news.length)) extra.remove();
 }
 
-/**
- * An element that is rebuilt only when something that it shows has changed. Rebuilding it for
- * nothing would lose a click that is half made, and the focus.
- * @param {HTMLElement} element @param {() => any[]} inputs @param {() => any} build
- */
-export function region(element, inputs, build) {
+function whenChanged(element, inputs, redraw) {
   let last = null;
   return {
     element,
@@ -55,10 +50,31 @@ export function region(element, inputs, build) {
       const now = inputs();
       if (last?.length === now.length && now.every((value, index) => value === last[index])) return;
       last = now;
-      const built = build();
-      if (!built || built !== element.firstChild) element.replaceChildren(...present([built]));
+      redraw();
     },
   };
+}
+
+/**
+ * An element that is rebuilt only when something that it shows has changed. Rebuilding it for
+ * nothing would lose a click that is half made, and the focus.
+ * @param {HTMLElement} element @param {() => any[]} inputs @param {() => any} build
+ */
+export function region(element, inputs, build) {
+  return whenChanged(element, inputs, () => element.replaceChildren(...present([build()])));
+}
+
+/**
+ * A region that keeps what nodes it can, so that the browser need not style and place them anew.
+ * A node keeps its listeners too, so they must be alike in every build.
+ * @param {HTMLElement} element @param {() => any[]} inputs @param {() => any} build
+ */
+export function steadyRegion(element, inputs, build) {
+  return whenChanged(element, inputs, () => {
+    const model = element.cloneNode();
+    model.append(...present([build()]));
+    morph(element, model);
+  });
 }
 
 const ON_MAC = /Mac/.test(navigator.platform);

@@ -2,7 +2,7 @@
 
 import { reopen } from "../state/moving.js";
 import { commandButton } from "./buttons.js";
-import { h, plural, region } from "./dom.js";
+import { h, plural, region, steadyRegion } from "./dom.js";
 
 /** @import {Session} from "../state/session.js" */
 
@@ -101,17 +101,17 @@ export function header(session) {
     return h(`span.${kind}`, { "data-testid": "save-state" }, text);
   };
   const regions = [
-    region(
+    steadyRegion(
       h("div.source"),
       () => [session.sheet, session.queue.reading],
       () => source(session),
     ),
-    region(
+    steadyRegion(
       h("div.progress", { "data-testid": "progress" }),
       () => [JSON.stringify(session.progress)],
       () => progress(session),
     ),
-    region(h("div.save-state"), () => saveState(session), state),
+    steadyRegion(h("div.save-state"), () => saveState(session), state),
   ];
   return {
     element: h(

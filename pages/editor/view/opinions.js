@@ -12,36 +12,39 @@ const BORDERS = 2;
 const STATUSES = { junk: "Junk", unsure: "Unsure" };
 
 /** An opinion's spans, and only the relations in dispute. A click takes a difference over. */
-function picture(session, draft, disputed, width, fonts) {
-  const { sheet, kinds } = session;
+function picture(session, item, draft, disputed, width, fonts) {
   const shown = { ...draft, links: draft.links.filter(({ id }) => disputed.has(id)) };
-  const drawing = draw(sheet.item, figureOf(sheet.item, shown, width, fonts), kinds, fonts, false);
+  const drawing = draw(item, figureOf(item, shown, width, fonts), session.kinds, fonts, false);
   for (const mark of drawing.querySelectorAll("[data-span], [data-link]")) {
     const id = mark.dataset.span ?? mark.dataset.link;
     mark.classList.add(disputed.has(id) ? "disputed" : "agreed");
     if (disputed.has(id))
-      mark.addEventListener("click", () => session.act(() => borrow(sheet, draft, id)));
+      mark.addEventListener("click", () => session.act(() => borrow(session.sheet, draft, id)));
   }
   return drawing;
 }
 
-/** @param {import("../state/session.js").Session} session @param {() => object} metrics */
-export function opinions(session, metrics) {
+/**
+ * @param {import("../state/session.js").Session} session
+ * @param {import("./spread.js").Spread} spread
+ */
+export function opinions(session, spread) {
   const element = h("div.opinions");
   return region(
     element,
-    () => [session.sheet, session.kinds, metrics()],
+    () => [JSON.stringify(spread.sheet.item.opinions), session.kinds, spread.metrics],
     () => {
-      const { sheet } = session;
-      const all = sheet.item.opinions;
+      const { item } = spread.sheet;
+      const all = item.opinions;
       if (!all.length) return null;
       const drafts = all.map((opinion) => fromLabels(opinion.labels, true));
       const isDispute = all.length > 1;
       const room = element.parentElement.clientWidth;
       const width = isDispute ? Math.floor((room - GAP) / 2) : room;
+      const fonts = fontsOf(element, TEXT_SIZE);
       const articles = all.map((opinion, index) => {
         const disputed = differences(drafts[index], drafts);
-        const start = () => session.act(() => adopt(sheet, opinion));
+        const start = () => session.act(() => adopt(session.sheet, opinion));
         return h(
           "article.opinion",
           { "data-testid": "opinion", style: { width } },
@@ -55,8 +58,7 @@ export function opinions(session, metrics) {
               h("button.button", { onclick: start }, "Start from this", keycap(String(index + 1))),
           ),
           opinion.note && h("p.note", {}, opinion.note),
-          isDispute &&
-            picture(session, drafts[index], disputed, width - BORDERS, fontsOf(element, TEXT_SIZE)),
+          isDispute && picture(session, item, drafts[index], disputed, width - BORDERS, fonts),
         );
       });
       return [articles, h("h3", {}, "The labels to settle on")];

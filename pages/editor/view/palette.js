@@ -4,7 +4,7 @@ import { isDoubtful, ownSpans } from "../state/draft.js";
 import { choices, setType } from "../state/editing.js";
 import { matching } from "../state/kinds.js";
 import { commandButton } from "./buttons.js";
-import { h, keycap, region } from "./dom.js";
+import { h, keycap, region, steadyRegion } from "./dom.js";
 
 /** @import {Kind} from "../types.js" */
 
@@ -37,12 +37,12 @@ export class Palette {
       session.kinds,
       session.search,
     ];
-    const guide = region(
+    const guide = steadyRegion(
       h("p.guide", { role: "status" }),
       () => [...state(), session.notice, this.#hovered],
       () => this.#guide(),
     );
-    const tools = region(h("div.tools"), state, () => this.#tools());
+    const tools = steadyRegion(h("div.tools"), state, () => this.#tools());
     const offered = () =>
       this.#offered()
         .map(({ name }) => name)

@@ -27,13 +27,16 @@ export const relationInWords = (item, draft, link) => [
   h("span.quiet", {}, `, ${inWords(link.label)}`),
 ];
 
-/** @param {import("../state/session.js").Session} session */
-export function relationList(session) {
+/**
+ * @param {import("../state/session.js").Session} session
+ * @param {import("./spread.js").Spread} spread
+ */
+export function relationList(session, spread) {
   return region(
     h("aside.relations"),
-    () => [session.sheet.draft, session.sheet.selection, session.kinds],
+    () => [JSON.stringify(spread.sheet.draft), spread.sheet.selection, session.kinds],
     () => {
-      const { sheet } = session;
+      const { sheet } = spread;
       const { item, draft, span } = sheet;
       if (!session.kinds.relations.length) return null;
       const row = (link) =>
@@ -51,7 +54,7 @@ export function relationList(session) {
                 doubtful: isDoubtful(link),
               },
               onclick: () =>
-                session.act(() => void (sheet.selection = { kind: "link", id: link.id })),
+                session.act(() => void (spread.sheet.selection = { kind: "link", id: link.id })),
             },
             relationInWords(item, draft, link),
           ),

@@ -1,13 +1,11 @@
 /** The whole editor, top to bottom. */
 
 import { commandButton, footer } from "./buttons.js";
+import { Desk } from "./desk.js";
 import { dialogs } from "./dialogs.js";
-import { h, keycap, plural, region } from "./dom.js";
+import { h, plural, region } from "./dom.js";
 import { banners, header } from "./header.js";
-import { opinions } from "./opinions.js";
 import { Palette } from "./palette.js";
-import { relationList } from "./relations.js";
-import { Stage } from "./stage.js";
 
 /** @import {Session} from "../state/session.js" */
 
@@ -37,10 +35,9 @@ export class Screen {
   /** @param {Session} session */
   constructor(session) {
     this.session = session;
-    this.stage = new Stage(session);
+    this.desk = new Desk(session, () => this.fit());
     const [top, alerts, modal] = [header(session), banners(session), dialogs(session)];
-    const [palette, list, foot] = [new Palette(session), relationList(session), footer(session)];
-    const compared = opinions(session, () => this.stage.metrics);
+    const [palette, foot] = [new Palette(session), footer(session)];
     const empty = region(
       h("div.empty", { "data-testid": "empty" }),
       () => [...whyEmpty(session), session.notice],
@@ -72,35 +69,8 @@ export class Screen {
         ];
       },
     );
-    this.scroller = h(
-      "div.scroller",
-      { tabindex: "-1", onscroll: () => (this.scrolled = true) },
-      h("div.column", {}, compared.element, this.stage.element),
-      list.element,
-    );
-    this.more = h(
-      "button.button.more",
-      { tabindex: "-1", hidden: true, onclick: () => this.scroll(1) },
-      "More of this sentence",
-      keycap("PgDn"),
-    );
-    // Nobody should accept labels without knowing that some are out of view.
-    const showMore = (entries) => {
-      const { isIntersecting, boundingClientRect, rootBounds } = entries.at(-1);
-      this.more.hidden = isIntersecting || boundingClientRect.top <= rootBounds.top;
-    };
-    new IntersectionObserver(showMore, { root: this.scroller, rootMargin: "0px 0px 20px" }).observe(
-      this.stage.end,
-    );
-    this.work = h(
-      "div.work",
-      {},
-      palette.element,
-      h("div.window", {}, this.scroller, this.more),
-      foot.element,
-    );
-    // The drawings come last, as they fill the width that the rest leaves.
-    this.parts = { top, alerts, modal, empty, open: [palette, list, foot, compared, this.stage] };
+    this.work = h("div.work", {}, palette.element, this.desk.element, foot.element);
+    this.parts = { top, alerts, modal, empty, open: [palette, foot] };
     this.element = h(
       "div.editor",
       {
@@ -130,18 +100,9 @@ export class Screen {
     top.element.hidden = !kinds;
     if (sheet) empty.element.remove();
     else this.work.after(empty.element);
-    for (const part of [alerts, ...(kinds ? [top] : []), ...(sheet ? open : [empty]), modal])
-      part.update();
-    if (!sheet) this.stage.sentence.element.replaceChildren();
-    if (sheet !== this.shown && this.scrolled) this.scroller.scrollTop = 0;
-    if (sheet !== this.shown) this.scrolled = false;
-    this.shown = sheet;
+    for (const part of [alerts, kinds && top, ...(sheet ? open : [empty]), this.desk, modal])
+      part?.update();
     this.refocus();
-  }
-
-  /** @param {1 | -1} pages */
-  scroll(pages) {
-    this.scroller.scrollBy({ top: pages * 0.7 * this.scroller.clientHeight });
   }
 
   /** Take the focus back whenever the page around the editor is left holding it. */
@@ -154,7 +115,7 @@ export class Screen {
   fit() {
     const top = Math.max(this.element.getBoundingClientRect().top, 0);
     this.element.style.setProperty("--above", `${Math.min(top, 260)}px`);
-    this.stage.metrics = {};
+    this.desk.forgetMetrics();
     this.update();
   }
 }

@@ -2,7 +2,7 @@
 
 import { keyOf, ownSpans, spanOf, touches } from "../state/draft.js";
 import { between, bioTags, slice, within } from "../state/words.js";
-import { h, morph, region } from "./dom.js";
+import { h, morph, region, steadyRegion } from "./dom.js";
 import { boxStyle, draw, figureOf, fontsOf } from "./drawing.js";
 
 /** @import {Neighbour, Range, Span} from "../types.js" */
@@ -12,6 +12,8 @@ import { boxStyle, draw, figureOf, fontsOf } from "./drawing.js";
  * @typedef {{range: Range} | {from: number[], to: number[], target?: Span, label?: string}} Preview
  *   What letting go of the pointer would select or link.
  */
+
+/** @typedef {{fonts?: object, width?: number}} Metrics Replaced to have them measured again. */
 
 export const TEXT_SIZE = 18;
 
@@ -24,52 +26,56 @@ export class Stage {
   figure = null;
   /** @type {?Preview} */
   preview = null;
-  /** @type {{fonts?: object, width?: number}} Replaced whenever they have to be measured again. */
-  metrics = {};
-  #lanes = { sheet: null, counts: [] };
+  /** Each row keeps the most lanes that it has had, so that an edit does not pull the text up. */
+  #lanes = { metrics: null, counts: [] };
 
-  /** @param {Session} session */
-  constructor(session) {
-    this.session = session;
-    const sheet = () => session.sheet;
+  /** @param {Session} session @param {import("./spread.js").Spread} spread */
+  constructor(session, spread) {
+    Object.assign(this, { session, spread });
+    const draft = () => JSON.stringify(this.sheet.draft);
     const context = (side) =>
       region(
         h(`div.context.${side}`, { tabindex: "-1" }),
-        () => [sheet(), sheet().draft, sheet().hints, session.kinds],
+        () => [JSON.stringify(this.sheet.item[side]), draft(), this.sheet.hints, session.kinds],
         () =>
           h(
             "p",
             {},
-            sheet().item[side].map((neighbour) => this.#neighbour(neighbour)),
+            this.sheet.item[side].map((neighbour) => this.#neighbour(neighbour)),
           ),
       );
-    this.sentence = region(
+    // What is under the pointer stays the same element when suggestions arrive.
+    const sentence = steadyRegion(
       h("div.sentence"),
-      () => [sheet(), sheet().draft, session.kinds, this.metrics],
-      () => this.#draw(),
+      () => [draft(), session.kinds, spread.metrics],
+      () => this.#draw(sentence.element),
     );
     const tags = region(
       h("div.tags"),
-      () => [sheet().draft, session.showTags],
+      () => [draft(), session.showTags],
       () => session.showTags && this.#tags(),
     );
-    this.regions = [context("before"), this.sentence, tags, context("after")];
-    const [before, sentence, ...rest] = this.regions.map(({ element }) => element);
+    this.regions = [context("before"), sentence, tags, context("after")];
+    const [before, drawn, ...rest] = this.regions.map(({ element }) => element);
     /** Out of view when the sentence is too long for the window. */
     this.end = h("div.end");
-    this.element = h("section.stage", {}, before, sentence, this.end, rest);
+    this.element = h("section.stage", {}, before, drawn, this.end, rest);
   }
 
   update() {
     for (const each of this.regions) each.update();
     this.#highlight();
     morph(this.overlay, h("div.overlay", {}, this.#marks()));
-    const { selection } = this.session.sheet;
-    if (selection !== this.shown)
+    const { selection } = this.sheet;
+    if (selection && selection !== this.shown)
       this.element
         .querySelector(".card.selected, .arc-label.selected, .selection")
         ?.scrollIntoView({ block: "nearest" });
     this.shown = selection;
+  }
+
+  get sheet() {
+    return this.spread.sheet;
   }
 
   get overlay() {
@@ -84,7 +90,7 @@ export class Stage {
 
   /** The span that an element stands for, here or in a neighbour. @returns {Span | undefined} */
   spanAt(element) {
-    const { draft, item } = this.session.sheet;
+    const { draft, item } = this.sheet;
     const { span, far } = element?.closest(".stage [data-span], .stage [data-far]")?.dataset ?? {};
     return (
       spanOf(draft, span) ??
@@ -94,24 +100,19 @@ export class Stage {
     );
   }
 
-  #draw() {
-    const { sheet, kinds } = this.session;
+  /** @param {HTMLElement} place */
+  #draw(place) {
+    const { sheet, metrics } = this.spread;
+    const { kinds } = this.session;
     // Asking the browser for these makes it lay the page out, so it is not done for each sentence.
-    const fonts = (this.metrics.fonts ??= fontsOf(this.sentence.element, TEXT_SIZE));
-    const width = (this.metrics.width ||= this.sentence.element.clientWidth);
+    const fonts = (metrics.fonts ??= fontsOf(place, TEXT_SIZE));
+    const width = (metrics.width ||= place.clientWidth);
     const spare = kinds.relations.length ? 1 : 0;
-    const isNew = this.#lanes.sheet !== sheet;
-    if (isNew || this.#lanes.metrics !== this.metrics) {
-      this.#lanes = { sheet, metrics: this.metrics, counts: [2 * spare, ...Array(20).fill(spare)] };
-    }
+    if (this.#lanes.metrics !== metrics)
+      this.#lanes = { metrics, counts: [2 * spare, ...Array(20).fill(spare)] };
     this.figure = figureOf(sheet.item, sheet.draft, width, fonts, this.#lanes.counts);
     this.figure.rows.forEach((row, index) => (this.#lanes.counts[index] = row.lanes));
-    const drawing = draw(sheet.item, this.figure, kinds, fonts, true);
-    const old = this.sentence.element.firstChild;
-    if (!old || isNew) return drawing;
-    // What is under the pointer stays the same element when suggestions arrive.
-    morph(old, drawing);
-    return old;
+    return draw(sheet.item, this.figure, kinds, fonts, true);
   }
 
   /**
@@ -119,10 +120,8 @@ export class Stage {
    * @param {Neighbour} neighbour
    */
   #neighbour(neighbour) {
-    const {
-      sheet: { draft, hints },
-      kinds,
-    } = this.session;
+    const { draft, hints } = this.sheet;
+    const { kinds } = this.session;
     const linked = draft.spans.filter(
       (span) => within(span, neighbour) && draft.links.some((link) => touches(link, span.id)),
     );
@@ -158,10 +157,8 @@ export class Stage {
   }
 
   #tags() {
-    const {
-      sheet: { item, draft },
-      kinds,
-    } = this.session;
+    const { item, draft } = this.sheet;
+    const { kinds } = this.session;
     return h(
       "ol",
       { "data-testid": "bio-tags" },
@@ -178,7 +175,7 @@ export class Stage {
 
   /** Bring the selection forward, and dim what has nothing to do with it. */
   #highlight() {
-    const { draft, span, link, selection, isFocused } = this.session.sheet;
+    const { draft, span, link, selection, isFocused } = this.sheet;
     const { preview } = this;
     const links = span ? draft.links.filter((each) => touches(each, span.id)) : link ? [link] : [];
     const related = new Set([
@@ -200,11 +197,11 @@ export class Stage {
 
   /** What lies over the drawing: selected words, handles, hints and the link being dragged. */
   #marks() {
-    const { span, selection, hints } = this.session.sheet;
+    const { span, selection, hints } = this.sheet;
     const { preview, figure } = this;
     const range = preview ? preview.range : selection?.kind === "text" && selection;
     const cards =
-      span && !hints && !preview ? figure.cards.filter((card) => card.span === span) : [];
+      span && !hints && !preview ? figure.cards.filter((card) => card.span.id === span.id) : [];
     const handle = (card, edge) =>
       h("div.handle", {
         "data-edge": edge,
