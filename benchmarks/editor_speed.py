@@ -4,10 +4,12 @@ python -m benchmarks.editor_speed --corpora DIR --label-studio VENV
 
 Both show the same MSPT sentences with the same suggestions, in the same browser. Here the worker
 trains throughout, and in every fifth sentence a span is relabelled before the save. Label Studio is
-timed with the same worker at rest, and then training.
+timed with the same worker at rest, and then training. Keys come at the pace of a curator who only
+glances at each sentence. At the end they come faster than anyone reads.
 """
 
 import argparse
+import random
 import shutil
 import statistics
 from collections import defaultdict
@@ -33,9 +35,11 @@ from workers.runner import run_now
 _ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 # Otherwise a machine with no GPU emulates one, which slows both sides.
 _NO_GPU = ["--disable-gpu"]
-_PAUSE_MS = 100
+_GLANCE_MS = (200, 400)
+_BURST_MS = (100, 100)
+_BURST = 100
 _LONG_SITTING = 500
-_THEIR_SAVES = 25
+_THEIR_SAVES = 60
 _WINDOW = {"width": 1440, "height": 900}
 
 # `timed` resolves when the frame has been painted in which `look` first gives something new.
@@ -71,6 +75,7 @@ def main() -> None:
     parser.add_argument("--label-studio-data", type=Path, help="A data folder to use again.")
     parser.add_argument("--saves", type=int, default=560)
     options = parser.parse_args()
+    random.seed(0)
     with TemporaryDirectory() as scratch, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=_NO_GPU)
         project = _project(Path(scratch, "project"), options.corpora.resolve() / "mspt")
@@ -86,13 +91,13 @@ def main() -> None:
     print("| measure | times | median, ms | p95, ms |\n| --- | --- | --- | --- |")
     for name, each in times.items():
         p95 = statistics.quantiles(each, n=20, method="inclusive")[-1]
-        print(f"| {name} | {len(each)} | {statistics.median(each):.0f} | {p95:.0f} |")
+        print(f"| {name} | {len(each)} | {statistics.median(each):.1f} | {p95:.1f} |")
 
 
 def _project(folder: Path, mspt: Path) -> Project:
     project = create_project(folder, load_schema("synthesis"), _ENCODER)
     run_now(project, Ingest((str(mspt / "dev"),), split="train"))
-    texts = sorted(map(str, (mspt / "train").glob("*.txt")))[:60]
+    texts = sorted(map(str, (mspt / "train").glob("*.txt")))
     run_now(project, Ingest(tuple(texts), mode="text", split="train"))
     return project
 
@@ -115,7 +120,11 @@ def _sitting(page: Page, project: Project, saves: int) -> dict[str, list[float]]
     times = defaultdict(list)
     for number in range(saves):
         training = any(job.kind == "train" for job in jobs.active(project))
-        if number % 5 == 4 and page.locator('.card:not([data-label="Material"])').count():
+        jobs.enqueue(project, Train())
+        if (
+            number % 5 == 4
+            and page.locator('[data-testid=span]:not([data-label="Material"])').count()
+        ):
             while not page.locator('.card.selected:not([data-label="Material"])').count():
                 page.keyboard.press("Control+ArrowRight")
             page.evaluate("performance.clearResourceTimings()")
@@ -126,6 +135,9 @@ def _sitting(page: Page, project: Project, saves: int) -> dict[str, list[float]]
         times["Enter to next sentence"].append(taken)
         times["Enter, while training"] += [taken] * training
         times[f"Enter, after {_LONG_SITTING} saves"] += [taken] * (number >= _LONG_SITTING)
+    times["Enter, in a burst"] = [
+        _time(page, "Enter", _OUR_SENTENCE, _BURST_MS) for _ in range(_BURST)
+    ]
     return {name: each for name, each in times.items() if len(each) > 1}
 
 
@@ -173,8 +185,8 @@ def _write_tasks(project: Project, path: Path) -> None:
     write("labelstudio", documents, schemas.load(project).schema, path)
 
 
-def _time(page: Page, key: str, look: str) -> float:
-    page.wait_for_timeout(_PAUSE_MS)
+def _time(page: Page, key: str, look: str, pause: tuple[int, int] = _GLANCE_MS) -> float:
+    page.wait_for_timeout(random.uniform(*pause))
     page.evaluate(f"time(() => {look})")
     page.keyboard.press(key)
     return float(page.evaluate("timed"))
