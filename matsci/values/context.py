@@ -31,6 +31,11 @@ _UNIT_AFTER = re.compile(
 )
 _NEGATED = re.compile(r"(?:\b(?:not|never|cannot)|n't)(?: [a-z]+){0,3} $")
 _BOUND_FOLLOWS = re.compile(r"\b(?:for|of|in|to|at|by|is|are|was|were|just|well) $")
+_AIMED = re.compile(
+    r"\b(?:(?:pre|re)?heat|cool|warm|rais|ramp|increas|br[io][nu]g|calcin|sinter|anneal|fir(?:ed|ing)"
+    r"|pressuri|fill|top+(?:ed|ing)|ma[dk]e|making|dilut|adjust)",
+    re.IGNORECASE,
+)
 _DEGREES = re.compile(r" ?(?:°|deg(?:rees?)?)$")
 
 
@@ -41,6 +46,12 @@ def is_difference(before: str, after: str, is_range: bool) -> bool:
     is_changed = before.endswith(" by ") and _CHANGED_BY.search(before[-100:])
     is_named = _CHANGE_BEFORE.search(before[-40:]) or _CHANGE_AFTER.match(after)
     return bool(is_step or is_changed or is_named)
+
+
+def without_aim(text: str, before: str) -> str:
+    """An aim such as "heated up to 500 °C" is reached, where "stable up to 500 °C" is a bound."""
+    is_aim = text.startswith("up to ") and _AIMED.search(before[-100:])
+    return text.removeprefix("up to ") if is_aim and not _BOUND_FOLLOWS.search(before) else text
 
 
 def with_unit_meant(text: str, before: str, after: str) -> str | None:

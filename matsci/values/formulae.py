@@ -30,6 +30,11 @@ _MOLECULES = {"H2", "N2", "O2", "O3", "F2", "Cl2", "Br2", "I2", "S8", "P4", "C60
 _LOOKALIKES = re.compile(
     r"NaY|.*(?:N[PWRTF]|CNT|MOF)s?|.+NCs|[A-Z]+\d*s|P(?:Mo|Sf|Si)|Si?W|(?:Li|Na)CI"
 )
+# An alloy's numbers are weight percentages, as in "Ti6Al4V", "Co28Cr6Mo" and "AlSi10Mg".
+_ALLOY = re.compile(
+    r"(?:Ti|Co|Fe)(?=[3-9]|\d\d)(?:[\d.]+(?:Al|V|Nb|Zr|Mo|Sn|Ta|Cr|Ni|Mn|Fe|Cu|W|Ti)){2,}"
+    r"|AlSi\d+(?:Mg|Cu)[\w.]*"
+)
 _WITH_ONE_COUNT = re.compile(
     r"(?:[A-Z]{1,3}O|[A-Z]OH?[PS]O|[A-Z]{1,2}H|[A-Z][FSIBN]|[KH][BP]F)[2-7]"
 )
@@ -137,7 +142,9 @@ def _is_believable(text: str, atoms: Composition) -> bool:
         return text in atoms or text in _MOLECULES
     if text in _CAPITALS:
         return True
-    if _LOOKALIKES.fullmatch(text) or re.search(r"(?:\d\d|\)\d+)H2O$", text):
+    if _LOOKALIKES.fullmatch(text) or _ALLOY.fullmatch(text):
+        return False
+    if re.search(r"(?:\d\d|\)\d+)H2O$", text):
         return False
     if re.fullmatch(r"[A-Z]+(?:\d*|x)", text) or re.fullmatch(r"[A-Z]\d[A-Z]{2,}[^HOF\d]", text):
         return bool(_WITH_ONE_COUNT.fullmatch(text))

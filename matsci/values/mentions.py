@@ -11,7 +11,15 @@ from itertools import groupby, pairwise
 
 from matsci.annotations import Range, Span
 from matsci.values.paper import Paper
-from matsci.values.reading import ABOUT, AT_LEAST, AT_MOST, NO_UNIT, Reading, read_value
+from matsci.values.reading import (
+    ABOUT,
+    AT_LEAST,
+    AT_MOST,
+    BOUND_AFTER,
+    NO_UNIT,
+    Reading,
+    read_value,
+)
 
 _DASH = "[-‐‑‒–—−]"
 _RAISED = "[⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺]"
@@ -23,7 +31,11 @@ _RUN = re.compile(
     rf"|{_RAISED}+)*"
 )
 _LEAD = re.compile(
-    rf"(?:(?<!\w)|(?=\W))(?:between\s|(?:{AT_LEAST}|{AT_MOST})\s?)?(?:(?:{ABOUT})\s?)?$"
+    rf"(?:(?<!\w)|(?=\W))(?:between\s|(?:{AT_LEAST}|{AT_MOST}|up to)\s?)?(?:(?:{ABOUT})\s?)?$"
+)
+# Not "700 °C and under nitrogen", nor "0.2 Ω and lower than before".
+_BOUND_AFTER = re.compile(
+    rf"{BOUND_AFTER}(?= ?[.,;:)]|$| (?:and|at|for|in|to|with|is|are|was|were)\b)"
 )
 _PH = re.compile(r"\bpH(?:\svalues?)?(?:\s?[=:]|\s(?:of|was|were|is))?\s?$")
 _HEADING = re.compile(r"[(,]\s?([^\s(),]+)\):\s$")
@@ -91,6 +103,9 @@ class _Sentence:
             following = mention
         self._share_leading_units(found)
         for each in found:
+            bound = _BOUND_AFTER.match(self._text, each.end, self._end)
+            if bound and re.search(r"\d", each.text):
+                each.text, each.end = each.text + bound[0], bound.end()
             before, after = self._text[self._start : each.start], self._text[each.end : self._end]
             each.reading = read_value(each.text, before, after)
         return found

@@ -18,6 +18,9 @@ _MORE = r"above|(?:more|higher|greater|larger|longer) than"
 _LESS = r"below|(?:less|lower|smaller|shorter) than"
 AT_LEAST = rf">=?|[≥⩾≧]|at least|{_MORE}|not? (?:{_LESS})"
 AT_MOST = rf"<=?|[≤⩽≦]|at most|{_LESS}|not? (?:{_MORE}|exceeding)"
+_OR_MORE = r"(?:or|and) (?:more|above|over|higher|greater|larger|longer)|at least"
+_OR_LESS = r"(?:or|and) (?:less|below|under|lower|smaller|shorter)|at (?:the )?most"
+BOUND_AFTER = rf" (?:(?P<least>{_OR_MORE})|(?P<most>{_OR_LESS}))"
 _LEAD = re.compile(
     rf"(?:(?P<between>between)|from|at(?! least| most)|for|of|=)? ?"
     rf"(?:(?P<least>{AT_LEAST}|over|exceeding)|(?P<most>{AT_MOST}|under|up to|within|sub-))? ?"
@@ -57,7 +60,9 @@ class Reading:
 
 def read_value(text: str, before: str = "", after: str = "") -> Reading:
     """`before` and `after` are the rest of the value's sentence."""
-    reading, before, after = _read(text), before[-_REACH:], after[:_REACH]
+    before, after = before[-_REACH:], after[:_REACH]
+    text = context.without_aim(text, before)
+    reading = _read(text)
     if reading.unread == WORDS:
         return reading
     if reading.unread and (meant := context.with_unit_meant(plain(text), before, after)):
@@ -96,6 +101,8 @@ def _trimmed(text: str) -> str:
     text = text.rstrip(".,; ")
     if text.count("(") != text.count(")") or re.fullmatch(r"\([^()]*\)", text):
         text = text.strip("() ")
+    if bound := re.search(f"{BOUND_AFTER}$", text):
+        text = f"{'at least' if bound['least'] else 'at most'} {text[: bound.start()]}"
     text = re.sub(r"^half (?:an? )?", "0.5 ", _TRIMMINGS.sub("", text))
     text = re.sub(r"\bminus (?=\d)", "-", text)
     text = re.sub(r"^an? (?=(?:hour|day|week|month)$)", "1 ", text)

@@ -19,6 +19,7 @@ COMPOSITIONS = {
     "K:1 O:1 H:1": "KOH",
     "C:1 O:1": "CO",
     "Co:1": "Co",
+    "Fe:2 V:0.8 W:0.2 Al:1": "Fe2V0.8W0.2Al",
 }
 
 
@@ -45,6 +46,9 @@ def test_acronyms_and_sample_names_are_not_formulae(text):
         ("(La,Sr)MnO3", "La Sr Mn O"),
         ("LnFeO3", "Fe O"),
         ("Ti-6Al-4V", "Ti Al V"),
+        ("Ti6Al4V", "Ti Al V"),
+        ("Co28Cr6Mo", "Co Cr Mo"),
+        ("AlSi10Mg", "Al Si Mg"),
         ("AuNPs", "Au"),
         ("Fe3+", "Fe"),
         ("H2 Ar", "H Ar"),

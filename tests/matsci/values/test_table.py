@@ -98,12 +98,31 @@ def test_a_value_in_one_span_takes_its_experiment_and_materials():
         ("was 1.2·[10−3 S/cm|Value]", ["1.2·10−3 S/cm"]),
         ("was not more than [80|Number] [°C|Unit]", ["not more than 80 °C"]),
         ("with [5|Number] [mol|Unit].% at [9|Number] [mm|Unit] Hg", ["5 mol.%", "9 mm Hg"]),
-        ("was [1.5|Number] [W|Unit]/(m·K) at most", ["1.5 W/(m·K)"]),
+        ("was [1.5|Number] [W|Unit]/(m·K) at most", ["1.5 W/(m·K) at most"]),
         ("took [three|Number] [days|Unit]", ["three days"]),
     ],
 )
 def test_a_value_is_whole_wherever_its_spans_stop(text, values):
     assert [row.value for row in rows(text)] == values
+
+
+@pytest.mark.parametrize(
+    ("text", "ends"),
+    [
+        ("grains of [2|Number] [s|Unit] or less were seen", (None, 2)),
+        ("held for [2 s or longer|Value] there", (2, None)),
+        ("at [300 K|Value] and above, it melts", (300, None)),
+        ("at [300 K|Value] and under nitrogen", (300, 300)),
+        ("was [2 s|Value] and lower than before", (2, 2)),
+        ("heated for up to [2|Number] [s|Unit]", (None, 2)),
+        ("is stable up to [300|Number] [K|Unit]", (None, 300)),
+        ("was heated up to [300|Number] [K|Unit]", (300, 300)),
+        ("was heated [up to 300 K|Value]", (300, 300)),
+    ],
+)
+def test_words_around_a_value_may_bound_it(text, ends):
+    (row,) = rows(text)
+    assert (row.si_min, row.si_max) == ends
 
 
 def test_the_unit_beside_a_number_beats_a_wrong_link():
