@@ -109,7 +109,8 @@ def _places(source: Source, table: Table) -> dict[str, int]:
     if "class" not in places or not places.keys() & {"document", "doi", "text"}:
         raise source.error(
             "it needs a column named Class or Label, and one named Document, DOI, Abstract or "
-            f"Text. Its columns are {known}. Rename them, or pick one with --column class=NAME."
+            f"Text. Its columns are {known}. Rename them, or on the command line pick one with "
+            "--column class=NAME."
         )
     return places
 
@@ -117,10 +118,10 @@ def _places(source: Source, table: Table) -> dict[str, int]:
 def _cells(
     source: Source, table: Table, places: Mapping[str, int]
 ) -> Iterator[tuple[int, dict[str, str]]]:
-    width, names = len(table.header), names_in(table.header)
+    is_delimited, names = not is_office_file(source), names_in(table.header)
     for line, row in table.rows:
-        if any(map(str.strip, row[width:])) and not is_office_file(source):
-            raise source.error(f"this row has {len(row)} cells and the header has {width}.", line)
+        if is_delimited:
+            table.check_row(source, line, row, places.get("text", min(places.values())))
         if any(map(str.strip, row)) and names_in(row) != names:
             found = {field: _typed(row[at]) for field, at in places.items() if at < len(row)}
             yield line, dict.fromkeys(FIELDS, "") | found

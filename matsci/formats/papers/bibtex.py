@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 import bibtexparser
+from bibtexparser.middlewares import ResolveStringReferencesMiddleware
 from bibtexparser.model import Entry, ParsingFailedBlock
 
 from matsci.documents import Document
@@ -26,7 +27,8 @@ def read(source: Source) -> Iterator[Document]:
 
 
 def _records(source: Source) -> Iterator[Record]:
-    for block in bibtexparser.parse_string(source.text, parse_stack=[]).blocks:
+    steps = [ResolveStringReferencesMiddleware()]
+    for block in bibtexparser.parse_string(source.text, parse_stack=steps).blocks:
         line = (block.start_line or 0) + 1
         # Exports repeat keys and fields. The library sets those entries aside, but they are whole.
         while isinstance(block, ParsingFailedBlock):

@@ -22,8 +22,21 @@ _Rows = Iterator[tuple[int, Row]]
 
 @dataclass(frozen=True)
 class Table:
+    """`width` is the cells in a full row. Some programs end each row with a spare separator."""
+
     header: Row
     rows: _Rows
+    width: int
+
+    def check_row(self, source: Source, line: int, row: Row, text_column: int) -> None:
+        """Refuse a row of a delimited file in which a separator may have cut the text."""
+        first_spare = text_column + 1 if len(row) > self.width else len(self.header)
+        if any(map(str.strip, row[first_spare:])):
+            raise source.error(
+                f"this row has {len(row)} cells and the header has {len(self.header)}. "
+                "Put quotes round text that holds the separator.",
+                line,
+            )
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -49,12 +62,8 @@ def _records(source: Source) -> Iterator[Record]:
             if name.lower() in LABEL_KEYS:
                 source.notes[f'tables whose "{name}" column is not read as labels'] += 1
         for line, row in table.rows:
-            if is_delimited and any(map(str.strip, row[len(table.header) :])):
-                raise source.error(
-                    f"this row has {len(row)} cells and the header has {len(table.header)}. "
-                    "Put quotes round text that holds the separator.",
-                    line,
-                )
+            if is_delimited:
+                table.check_row(source, line, row, found["text"])
             # Exports that were joined end to end repeat their header.
             if not any(map(str.strip, row)) or names_in(row) == names:
                 continue
@@ -94,7 +103,9 @@ def tables_in(source: Source) -> list[Table]:
         top = list(islice(rows, columns.HEADER_SEARCH_ROWS))
         _, index = columns.find_header([row for _, row in top], source.columns)
         if top and names_in(top[index][1]):
-            tables.append(Table(top[index][1], chain(top[index + 1 :], rows)))
+            header, below = top[index][1], top[index + 1 :]
+            full = [len(row) for _, row in below if len(row) >= len(header) and names_in(row)]
+            tables.append(Table(header, chain(below, rows), min(full, default=len(header))))
     if not tables:
         raise source.error("the table is empty.")
     return sorted(

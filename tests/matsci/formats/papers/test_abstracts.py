@@ -26,6 +26,7 @@ EXPORTS = {
     "publisher.txt": f"Provider: A Publisher\n\nTY  - JOUR\nT1  - Thin films\nY1  - 2021/03/04\nDO  - https://doi.org/10.1000/x1\nN2  - {TEXT[:11]}\n{TEXT[12:]}\nER  -",
     "scopus.bib": f"Scopus\nEXPORT DATE: 4 March 2021\n\n@ARTICLE{{Van Author2021,\n title = {{Thin films}},\n year = {{2021}},\n doi = {{10.1000/x1}},\n abstract = {{{TAGGED}}}\n}}",
     "zotero.bib": "@article{a,\n title = {Thin {films}},\n doi = {10.1000/x1},\n abstract = {Li{\\textless}sub{\\textgreater}2{\\textless}/sub{\\textgreater}O lasted 10$^{\\textrm{3}}$ cycles at 80 °C; the yield, 12\\%, rose.},\n month = mar,\n year = 2021,\n}",
+    "strings.bib": f'@string{{tf = "Thin films"}}\n@article{{a,\n title = tf,\n year = 2021,\n doi = {{10.1000/x1}},\n abstract = {{{TEXT}}}\n}}',
     "wos.bib": f"@article{{ WOS:1,\nTitle = {{{{Thin\n   films}}}},\nYear = {{{{2021}}}},\nDOI = {{{{10.1000/x1}}}},\nAbstract = {{{{{TEXT}}}}},\n}}",
 }
 
@@ -74,6 +75,13 @@ def test_a_column_with_another_name_is_asked_for_and_can_be_picked(tmp_path):
     document = paper(tmp_path, "a.csv", content, columns={"text": "resumen", "id": "Nr"})
     assert (document.name, document.text) == ("7", "The gel was dried.")
     assert 'no column "Other"' in read(tmp_path, "a.csv", content, columns={"text": "Other"}).error
+
+
+def test_an_unquoted_comma_never_cuts_the_text(tmp_path):
+    content = "id,text,note\n1,It was dried.,\n2,It was heated, then cooled.,\n"
+    assert "line 3: this row has 4 cells" in read(tmp_path, "a.csv", content).error
+    spare = read(tmp_path, "a.csv", "id,text,note\n1,One.,old,\n2,Two.,,,\n")
+    assert [document.text for document in spare.documents] == ["One.", "Two."]
 
 
 def test_a_record_with_no_abstract_is_counted(tmp_path):
