@@ -140,7 +140,7 @@ def _pick_columns(path: str, files: Sequence[FilePreview]) -> None:
 def _show_files(files: Sequence[FilePreview]) -> None:
     rows = [
         {
-            "File": file.name.removeprefix("upload/"),
+            "File": file.name,
             "Format": file.format,
             "Documents": file.documents,
             "Spans": sum(file.spans.values()),

@@ -12,12 +12,14 @@ from db.requests import Ingest
 from matsci.documents import Coverage, Document
 from matsci.errors import UserError
 from matsci.formats.collector import collector_slowed
-from matsci.formats.reading import FileResult, read_paths
+from matsci.formats.reading import FileResult
 from matsci.formats.spool import in_lots, spooled
 from matsci.preparation import with_sentences
 from matsci.progress import Progress, portion
+from matsci.respelling import respellings
 from matsci.schema import Schema, check_schema, types_used
 from matsci.schema_history import Renames
+from workers.files import read_files
 
 _READING, _SPLITTING = 0.3, 0.5
 """How much of a file's time has passed when each of these steps ends."""
@@ -45,23 +47,12 @@ def run(project: Project, request: Ingest, progress: Progress) -> ImportReport:
 
 
 def files_of(project: Project, request: Ingest, progress: Progress) -> Iterator[FileResult]:
-    paths = [project.folder / path for path in request.paths]
-    if request.dataset:
-        from matsci.datasets import DATASETS, read_dataset
+    if not request.dataset:
+        return read_files(project, request.paths, request.format, request.columns, progress)
+    from matsci.datasets import DATASETS, read_dataset
 
-        local_copy = paths[0] if paths else None
-        yield from read_dataset(DATASETS[request.dataset], local_copy, project.cache, progress)
-        return
-    # The folder that holds uploaded files is ours, and means nothing to the user.
-    uploaded = len(paths) == 1 and paths[0].is_relative_to(project.uploads)
-    ours = f"{paths[0].name}/" if uploaded else ""
-
-    def watch(fraction: float, name: str) -> None:
-        progress(fraction, f"Reading {name.removeprefix(ours)}")
-
-    for file in read_paths(paths, request.format, request.columns, watch):
-        error = file.error and file.error.removeprefix(ours)
-        yield replace(file, name=file.name.removeprefix(ours), error=error)
+    local_copy = project.folder / request.paths[0] if request.paths else None
+    return read_dataset(DATASETS[request.dataset], local_copy, project.cache, progress)
 
 
 def _take_files(
@@ -74,7 +65,7 @@ def _take_files(
 ) -> Schema:
     """Pass every good file to the intake, and return the schema that they need."""
     may_add = request.add_types or not schema.spans
-    done = 0.0
+    done, unseen = 0.0, set(request.types)
 
     def reading(fraction: float, message: str) -> None:
         progress(done + (fraction - done) * _READING, message)
@@ -88,17 +79,32 @@ def _take_files(
             continue
         try:
             documents, used = _prepared(file, request, portion(step, _READING, _SPLITTING))
-            schema = _with_types(schema, used, file, request, may_add)
+            declared = None if request.mode == "text" or request.types else file.schema
+            respelt = respellings(schema.coverage, used, (declared or Schema()).coverage)
+            if respelt != Renames():
+                documents = spooled(_renamed(document, respelt) for document in documents)
+                used, declared = respelt.cover(used), None
+            schema = _with_types(schema, used, declared, may_add)
         except UserError as error:
             report.refused.append(f"{file.name}: {error}")
             continue
         report.files += 1
         intake.notes.update(file.notes)
+        for old, new in (*respelt.spans.items(), *respelt.relations.items()):
+            intake.notes[f'files in which "{old}" was read as "{new}"'] += 1
+        unseen -= _types_in(file.documents) if unseen else set()
         storing = portion(step, _SPLITTING, 1.0)
         for lot in _watched(documents, storing, f"Storing {file.name}"):
             for document in lot:
                 intake.add(document, file.name)
+    if unseen and report.files:
+        intake.notes[f"mapped types that no file uses ({', '.join(sorted(unseen))})"] = len(unseen)
     return schema
+
+
+def _types_in(documents: Sequence[Document]) -> frozenset[str]:
+    used = types_used(each.labels for document in documents for each in document.annotations)
+    return used.spans | used.relations
 
 
 def _watched(
@@ -130,29 +136,27 @@ def _prepared(
 
 
 def _prepare(document: Document, request: Ingest) -> Document:
-    annotations = () if request.mode == "text" else document.annotations
-    if request.mode == "suggestions" or request.types:
-        renames = Renames(request.types, request.types)
-        annotations = tuple(
-            replace(
-                each,
-                labels=renames.apply(each.labels),
-                suggested=each.suggested or request.mode == "suggestions",
-            )
-            for each in annotations
-        )
-    split = request.split or document.split
-    if annotations is not document.annotations or split != document.split:
-        document = replace(document, annotations=annotations, split=split)
+    if request.mode == "text":
+        document = replace(document, annotations=())
+    elif request.mode == "suggestions":
+        offered = (replace(each, suggested=True) for each in document.annotations)
+        document = replace(document, annotations=tuple(offered))
+    if request.types:
+        document = _renamed(document, Renames(request.types, request.types))
+    if request.split:
+        document = replace(document, split=request.split)
     return with_sentences(document)
 
 
-def _with_types(
-    schema: Schema, used: Coverage, file: FileResult, request: Ingest, may_add: bool
-) -> Schema:
-    """The schema that this file needs. Types that it may not add are refused."""
-    if may_add and file.schema and request.mode != "text" and not request.types:
-        schema = schema.merged(file.schema)
+def _renamed(document: Document, renames: Renames) -> Document:
+    renamed = (replace(each, labels=renames.apply(each.labels)) for each in document.annotations)
+    return replace(document, annotations=tuple(renamed))
+
+
+def _with_types(schema: Schema, used: Coverage, declared: Schema | None, may_add: bool) -> Schema:
+    """The schema that a file needs. Types that it may not add are refused."""
+    if may_add and declared:
+        schema = schema.merged(declared)
     unknown = schema.missing(used)
     if unknown == Coverage():
         return schema

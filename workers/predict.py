@@ -8,9 +8,9 @@ from db.requests import Predict, PredictReport
 from matsci.bulk.files import tag_files
 from matsci.documents import Document
 from matsci.errors import UserError
-from matsci.formats.reading import read_paths
 from matsci.formats.writing import write
 from matsci.progress import Progress
+from workers.files import read_files
 from workers.serving import Serving
 
 
@@ -20,7 +20,7 @@ def run(project: Project, request: Predict, progress: Progress) -> PredictReport
     refused: list[str] = []
 
     def documents() -> Iterator[Document]:
-        files = read_paths([project.folder / path for path in request.paths], request.format)
+        files = read_files(project, request.paths, request.format)
         tagged = tag_files(files, serving.labels, refused, lambda done: progress(done, "Tagging"))
         first = next(tagged, None)
         if first is None:

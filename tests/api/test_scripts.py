@@ -65,6 +65,7 @@ def test_files_are_tagged_as_a_job(project, serve, encoder):
     run_next(project, "predict")
     tagged = client.get(finished(client, queued)["download"]).json()
     assert (tagged["id"], [span["label"] for span in tagged["spans"]]) == ("new", ["Material"])
+    assert tagged["meta"]["source"] == "new.txt"
 
 
 @pytest.mark.parametrize(

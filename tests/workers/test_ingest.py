@@ -107,6 +107,25 @@ def test_the_first_labels_supply_the_types_and_later_ones_must_ask(bare, tmp_pat
     assert ("urea", "Material") in spans_of(stored(bare))
 
 
+@pytest.mark.parametrize("add_types", [False, True])
+def test_a_type_in_other_letters_is_the_same_type(project, add_types):
+    spans = [(words, label.upper()) for words, label in SPANS]
+    links = [("milled", "sieved", "next_operation")]
+    report = add(project, [document("a", TEXT, spans, links)], add_types=add_types)
+    assert (spans_of(stored(project)), report.types_added) == (SPANS, [])
+    assert relations_of(stored(project)) == [("milled", "Next_Operation", "sieved")]
+    assert report.notes['files in which "MATERIAL" was read as "Material"'] == 1
+
+
+def test_a_file_with_both_spellings_of_a_type_is_asked_about(bare, tmp_path):
+    spans = [("milled", "STEP"), ("sieved", "Step")]
+    path = write_jsonl(tmp_path / "a.jsonl", [document("a", TEXT, spans)])
+    assert "--map STEP=Step" in ingest(bare, path).refused[0]
+    report = ingest(bare, path, types={"STEP": "Step", "Stpe": None})
+    assert report.types_added == ["Step"]
+    assert report.notes == {"mapped types that no file uses (Stpe)": 1}
+
+
 @pytest.mark.parametrize(("mode", "suggested"), [("suggestions", 3), ("text", 0)])
 def test_labels_need_not_count_as_checked(project, mode, suggested):
     add(project, [document("a", TEXT, SPANS)], mode=mode)
