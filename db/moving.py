@@ -28,8 +28,7 @@ def restore(archive: Path, folder: Path, url: URL | None = None) -> Path | None:
             "With PostgreSQL, restore into a new folder and an empty database: "
             "matsci restore NEW_DIR BACKUP --database URL"
         )
-    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-    with TemporaryDirectory(prefix=".restoring-", dir=folder) as name:
+    with _made(folder), TemporaryDirectory(prefix=".restoring-", dir=folder) as name:
         scratch = Path(name)
         _unpack(archive, scratch)
         if url:
@@ -60,6 +59,18 @@ def move(folder: Path, url: URL) -> Path | None:
                 sharing.store(target, shared, lot)
         postgres.remember(folder, url)
     return _set_aside(folder, "before-move", _DATABASE_FILES)
+
+
+@contextmanager
+def _made(folder: Path) -> Iterator[None]:
+    """A folder that is made here goes again if nothing came to be in it."""
+    is_new = not folder.exists()
+    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    try:
+        yield
+    finally:
+        if is_new and not any(folder.iterdir()):
+            folder.rmdir()
 
 
 def _unpack(archive: Path, scratch: Path) -> None:

@@ -110,6 +110,9 @@ def test_a_bad_backup_changes_nothing(local, tmp_path, damage):
     with pytest.raises(UserError, match="othing was changed"):
         moving.restore(bad, local.folder)
     assert contents(local.folder) == before
+    with pytest.raises(UserError, match="othing was changed"):
+        moving.restore(bad, tmp_path / "new")
+    assert not (tmp_path / "new").exists()
 
 
 def test_scheduled_backups_follow_new_work_and_only_they_are_removed(project, monkeypatch):
