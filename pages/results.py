@@ -33,7 +33,7 @@ def render() -> None:
     # once: while people label there is always something new, and the page would never rest.
     is_redrawn = st.session_state.pop("results:caught up", False)
     if view != "Procedures" and not is_redrawn and values.is_behind(visit.project(), not checked):
-        st.session_state["results:drawn at"] = time.monotonic()
+        st.session_state["results:just drawn"] = True
         with news:
             _follow(suggested=not checked)
 
@@ -47,10 +47,9 @@ def _untagged() -> str:
 
 @st.fragment(run_every=_POLL_SECONDS)
 def _follow(suggested: bool) -> None:
-    drawn_at = st.session_state["results:drawn at"]
     key = f"tabulate {suggested}"
     job = jobs.started(key)
-    if time.monotonic() < drawn_at + _POLL_SECONDS / 2:  # This is still the page's own run.
+    if st.session_state.pop("results:just drawn", False):
         st.progress(0.0, _READING)
         if job and not job.active:
             jobs.forget(key)
