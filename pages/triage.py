@@ -4,7 +4,7 @@ import io
 
 import streamlit as st
 
-from db import class_tables, marks, off_topic, questions
+from db import class_tables, corpus, marks, off_topic, questions
 from db import jobs as job_queue
 from db.guesses import Classify
 from db.questions import Asked
@@ -44,7 +44,10 @@ def render() -> None:
 
 
 def _mark(asked: Asked) -> None:
-    show_pile(asked.id, kept_out=False)
+    if corpus.progress(visit.project()).sentences:
+        show_pile(asked.id, kept_out=False)
+    else:
+        st.write("There is no text yet. Add papers or abstracts on the Import page.")
 
 
 def _kept_out(asked: Asked) -> None:
