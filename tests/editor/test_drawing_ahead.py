@@ -50,3 +50,17 @@ def test_a_relation_in_its_list_can_be_picked(editor):
     editor.rows.click()
     editor.press("Delete")
     expect(editor.arcs).to_have_count(0)
+
+
+def test_a_long_one_opens_at_its_top_and_says_that_there_is_more(edit):
+    slowly = "slowly " * 190
+    editor, _ = edit(f"It was cut {slowly}today. It was dried {slowly}today.")
+    editor.page.set_viewport_size({"width": 800, "height": 600})
+    expect(editor.ahead).to_contain_text("It was dried")
+    more = editor.button("More of this sentence")
+    expect(more).to_be_visible()
+    editor.press(*["PageDown"] * 9)
+    expect(more).to_be_hidden()
+    editor.save()
+    expect(more).to_be_visible()
+    expect(editor.stage.locator(".line").first).to_be_in_viewport()

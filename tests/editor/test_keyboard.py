@@ -93,3 +93,38 @@ def test_a_held_enter_saves_one_sentence(edit):
     editor.page.keyboard.up("Enter")
     editor.wait_until_saved()
     assert [each.state for each in paper.sentences[:2]] == ["done", "open"]
+
+
+def test_a_button_that_has_the_focus_does_not_turn_into_another(edit):
+    editor, paper = edit(TEXT, SPANS, RELATIONS, doubtful=["Amount_Of"])
+    editor.button("1 doubtful").press("Space")
+    expect(editor.button("Reverse")).to_be_visible()
+    assert editor.root.evaluate("(editor) => editor.matches(':focus')")
+    editor.save()
+    assert paper.relations() == set(RELATIONS)
+
+
+def test_enter_saves_after_the_paper_was_opened(edit):
+    editor, paper = edit(TEXT, meta={"doi": "10.1000/rods"})
+    link = editor.root.get_by_role("link", name="10.1000/rods")
+    link.evaluate("(link) => link.addEventListener('click', (event) => event.preventDefault())")
+    link.click()
+    assert editor.root.evaluate("(editor) => editor.matches(':focus')")
+    editor.save()
+    assert paper.sentences[0].state == "done"
+
+
+def test_the_list_dims_with_the_drawing(edit):
+    editor, _ = edit(TEXT, SPANS, RELATIONS)
+    dimmed = editor.rows.and_(editor.root.locator(".dim"))
+    editor.press("Control+ArrowRight", "Shift+L")
+    expect(editor.stage.locator(".hint").first).to_be_visible()
+    assert dimmed.count() == 0
+    editor.press("Escape")
+    expect(dimmed).to_have_count(3)
+
+
+def test_tab_goes_past_the_search(edit):
+    editor, _ = edit(TEXT)
+    editor.press("/", "Tab")
+    assert editor.button("Back Shift B").evaluate("(button) => button.matches(':focus')")

@@ -99,3 +99,12 @@ def test_a_relation_is_retyped_reversed_or_deleted(edit):
         ("dissolved", "water", "Participant_Material"),
         ("stirred", "dissolved", "Next_Operation"),
     }
+
+
+def test_a_type_that_the_search_found_can_be_clicked(edit):
+    editor, _ = edit(TEXT)
+    editor.click("overnight")
+    editor.root.get_by_label("Find a type").fill("cond")
+    editor.root.locator('[data-type="Condition-Misc"]').click(delay=50)
+    assert editor.spans.all_text_contents() == ["overnight Condition-Misc"]
+    editor.save()

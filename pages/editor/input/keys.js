@@ -83,6 +83,8 @@ export function listenToKeys(session, screen, signal) {
       if (isField(target) || session.dialog || !editor.checkVisibility()) return;
       event.stopPropagation();
       if (isControl && ["Enter", " "].includes(event.key)) return;
+      // It lies beside Enter, and in Firefox it opens a search that takes the keys after it.
+      if (event.key === "'") event.preventDefault();
       const pages = { PageUp: -1, PageDown: 1 }[event.key];
       const action = pages ? () => screen.desk.open?.scroll(pages) : actionOf(session, event);
       if (!action) return;

@@ -71,6 +71,9 @@ export function region(element, inputs, build) {
  */
 export function steadyRegion(element, inputs, build) {
   return whenChanged(element, inputs, () => {
+    // A button may be about to become another one, which Enter must not then press.
+    const focused = element.getRootNode().activeElement;
+    if (element.contains(focused)) focused.blur();
     const model = element.cloneNode();
     model.append(...present([build()]));
     morph(element, model);

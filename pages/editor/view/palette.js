@@ -27,7 +27,11 @@ export class Palette {
       "aria-label": "Find a type",
       onfocus: () => session.act(() => void (session.search ??= "")),
       oninput: () => session.act(() => void (session.search = this.search.value)),
-      onblur: () => session.act(() => void (session.search = null)),
+      onblur: () => {
+        session.search = null;
+        // The focus has not arrived anywhere yet, so an update now would take it to the editor.
+        setTimeout(session.changed);
+      },
       onkeydown: (event) => this.#searchKey(event),
     });
     const state = () => [

@@ -34,7 +34,10 @@ export const relationInWords = (item, draft, link) => [
 export function relationList(session, spread) {
   return region(
     h("aside.relations"),
-    () => [JSON.stringify(spread.sheet.draft), spread.sheet.selection, session.kinds],
+    () => {
+      const { draft, selection, isFocused } = spread.sheet;
+      return [JSON.stringify(draft), selection, isFocused, session.kinds];
+    },
     () => {
       const { sheet } = spread;
       const { item, draft, span } = sheet;

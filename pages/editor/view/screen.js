@@ -85,10 +85,12 @@ export class Screen {
       empty.element,
       modal.element,
     );
-    // A click on a button or on the sentence leaves the focus here, so that Enter still saves.
+    // A click on a button, a link or the sentence leaves the focus here, so that Enter still saves.
     this.element.addEventListener("mousedown", (event) => {
-      if (!event.target.closest("button, .sentence") || event.target.closest("dialog")) return;
+      if (!event.target.closest("button, a, .sentence") || event.target.closest("dialog")) return;
       event.preventDefault();
+      // Ending the search now would redraw the types under a click that is half made.
+      if (session.search !== null && event.target.closest(".type")) return;
       this.element.focus({ preventScroll: true });
     });
   }
