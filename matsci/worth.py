@@ -146,4 +146,7 @@ def _reason(sentence: Sentence, said: Prediction, offer: _Offer) -> str:
     if max(said.doubts, default=0.0) < 0.1:
         return "The model is fairly sure of this sentence."
     start, end = tokenize(sentence.text)[_words(sentence.text).index(word)]
-    return f'The model is unsure of "{sentence.text[start:end][:40]}".'
+    words = sentence.text[start:end]
+    if not re.search(r"\w", words):  # A dash or a bracket alone could be anywhere.
+        words = next(run[0] for run in re.finditer(r"\S+", sentence.text) if run.end() >= end)
+    return f'The model is unsure of "{words[:40]}".'

@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 from itertools import product
 
 import pytest
@@ -93,3 +94,10 @@ def test_copies_in_different_chunks_do_not_fill_the_head(no_luck):
         for key, _, choice in ranker.add({chunk: copy[0], 10 + chunk: own[0]}, [copy[1], own[1]]):
             priorities[key] = choice.score
     assert sum(key < 10 for key in sorted(priorities, key=priorities.get)[-4:]) == 1
+
+
+def test_doubt_about_a_bracket_quotes_its_word(no_luck):
+    sentence, said = item("The gel was dried (slowly) in air", 0.01)
+    doubts = [0.9 if sentence.text[a:b] == ")" else 0.01 for a, b in tokenize(sentence.text)]
+    (choice,) = choices([(sentence, replace(said, doubts=tuple(doubts)))])
+    assert choice.reason == 'The model is unsure of "(slowly)".'
