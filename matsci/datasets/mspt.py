@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from matsci.datasets.corpus import READING_ORDER, Corpus, Files, find_file, read_file
-from matsci.documents import Document
 from matsci.formats.reading import FileResult
 
 
@@ -27,17 +26,7 @@ def _read(files: Files) -> Iterator[FileResult]:
     for number, (name, path) in enumerate(files.items(), 1):
         if path.suffix == ".ann":
             split = next(split for split in READING_ORDER if name.startswith(split))
-            file = read_file(path, "brat", split)
-            documents = tuple(map(_described, file.documents))
-            yield replace(file, documents=documents, fraction=(number + 1) / len(files))
-
-
-def _described(document: Document) -> Document:
-    """Each text opens with its DOI and its title, on a line each."""
-    doi, _, rest = document.text.partition("\n")
-    if not doi.startswith("10."):
-        return document
-    return replace(document, meta={"doi": doi.strip(), "title": rest.partition("\n")[0].strip()})
+            yield replace(read_file(path, "brat", split), fraction=(number + 1) / len(files))
 
 
 CORPUS = Corpus(_find, _read)

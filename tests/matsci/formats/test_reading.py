@@ -73,6 +73,19 @@ def test_text_is_kept_exactly(tmp_path, encoding):
     assert (document.name, document.text) == ("note", text)
 
 
+@pytest.mark.parametrize(
+    ("top", "meta"),
+    [
+        ("10.1000/x1\nThin films\n", {"doi": "10.1000/x1", "title": "Thin films"}),
+        ("https://doi.org/10.1000/x1\r\nIt was mixed.\r\n", {"doi": "10.1000/x1"}),
+        ("10.1000/x1 gives the method.\n", {}),
+    ],
+)
+def test_a_text_that_opens_with_its_doi_is_known_by_it(tmp_path, top, meta):
+    (document,) = read(save(tmp_path / "a.txt", f"{top}It was dried.".encode()))
+    assert (document.text, document.meta) == (f"{top}It was dried.", meta)
+
+
 def test_an_archive_never_writes_outside_its_folder(tmp_path):
     for name in ("../escaped.txt", "..\\escaped.txt", str(tmp_path / "escaped.txt")):
         assert "points outside" in refusal(save(tmp_path / "a.zip", zipped({name: "Words."})))
