@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from matsci.documents import Document
+from matsci.formats.papers.paper import describe
 
 _HEADING = re.compile(
     r"\s{0,9}(?:doi:? ?|https?://(?:dx\.)?doi\.org/)?(?P<doi>10\.\d{4,9}/\S{1,200})[ \t]*\r?\n"
@@ -17,5 +18,5 @@ def with_heading(document: Document) -> Document:
     heading = _HEADING.match(document.text)
     if not heading:
         return document
-    found = {name: words.strip() for name, words in heading.groupdict().items() if words}
+    found = describe((heading["title"] or "").strip(), heading["doi"])
     return replace(document, meta={**found, **document.meta})

@@ -23,7 +23,6 @@ from matsci.formats import (
 )
 from matsci.formats.base import Notes, Reader, Source
 from matsci.formats.checks import checked, storable
-from matsci.formats.heading import with_heading
 from matsci.formats.spool import spooled
 from matsci.formats.walking import Found, listed, unpacked
 from matsci.schema import Schema, check_schema
@@ -133,10 +132,7 @@ def _read(found: Found, source: Source, result: FileResult, format: str | None) 
                 raise source.error(f"{reader}.")
             return replace(result, skipped=reader)
         result = replace(result, format=reader.name)
-        read = reader.read(source)
-        if reader in (brat.READER, text.READER):
-            read = map(with_heading, read)
-        documents = spooled(checked(source, read))
+        documents = spooled(checked(source, reader.read(source)))
         schema = reader.schema(source)
         if schema:
             _check_declared(source, schema)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from matsci.documents import Document
 from matsci.formats.base import Reader, Source, Writer, WriteReport, count
+from matsci.formats.heading import with_heading
 from matsci.formats.names import FileNames
 from matsci.limits import MAX_SENTENCE_CHARS, PART_CHARS
 from matsci.schema import Schema
@@ -29,11 +30,11 @@ def read(source: Source) -> Iterator[Document]:
     pieces = _pieces(source)
     first, second = next(pieces), next(pieces, None)
     if second is None:
-        yield Document(source.path.stem, first)
+        yield with_heading(Document(source.path.stem, first))
         return
     source.notes["long texts cut into several documents, between sentences"] += 1
     for number, piece in enumerate(chain((first, second), pieces), 1):
-        yield Document(f"{source.path.stem}-{number}", piece)
+        yield with_heading(Document(f"{source.path.stem}-{number}", piece))
 
 
 def write(documents: Iterable[Document], schema: Schema, path: Path, report: WriteReport) -> None:

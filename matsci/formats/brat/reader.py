@@ -14,6 +14,7 @@ from matsci.annotations import Labels, Range, Relation, Span
 from matsci.documents import Annotation, Document
 from matsci.formats.base import Source
 from matsci.formats.brat.conf import CONF, DETAILS, SUGGESTED, Details, DocumentDetails, parse_conf
+from matsci.formats.heading import with_heading
 from matsci.formats.offsets import Quote, locate
 from matsci.schema import Schema
 
@@ -62,7 +63,7 @@ def read(source: Source) -> Iterator[Document]:
         # brat needs an empty .ann file for each document that nobody has opened yet.
         source.notes["documents with an empty .ann file taken as unlabelled"] += 1
         annotations = ()
-    yield Document(about.name, text, annotations, about.meta, about.split)
+    yield with_heading(Document(about.name, text, annotations, about.meta, about.split))
 
 
 def _collection(source: Source) -> tuple[Schema | None, Details]:
