@@ -44,10 +44,10 @@ def render() -> None:
 
 
 def _mark(asked: Asked) -> None:
-    if corpus.progress(visit.project()).sentences:
-        show_pile(asked.id, kept_out=False)
-    else:
+    if corpus.is_empty(visit.project()):
         st.write("There is no text yet. Add papers or abstracts on the Import page.")
+    else:
+        show_pile(asked.id, kept_out=False)
 
 
 def _kept_out(asked: Asked) -> None:

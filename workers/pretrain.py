@@ -14,11 +14,11 @@ from db.intake_labels import digest_of
 from db.pretraining import Pretrain, Run
 from db.project import Project
 from matsci.errors import UserError
-from matsci.formats.reading import read_paths
 from matsci.nn.devices import default_encoder, limit_threads
 from matsci.nn.pretraining import prepare, pretrain, read_report
 from matsci.nn.processes import joined, process_count
 from matsci.progress import Progress
+from workers.files import read_files
 from workers.processes import spawn
 
 _log = logging.getLogger(__name__)
@@ -67,7 +67,7 @@ def _texts(project: Project, request: Pretrain, progress: Progress) -> Iterator[
 def _in_files(project: Project, paths: tuple[str, ...]) -> Iterator[str]:
     """A file that cannot be read is passed over: it is one of thousands, and nothing is lost."""
     held_out = pretraining.held_out_papers(project)
-    for file in read_paths([project.folder / path for path in paths]):
+    for file in read_files(project, paths):
         if file.error:
             _log.warning("Left out: %s", file.error)
         for document in file.documents:
