@@ -34,10 +34,7 @@ export const relationInWords = (item, draft, link) => [
 export function relationList(session, spread) {
   return region(
     h("aside.relations"),
-    () => {
-      const { draft, selection, isFocused } = spread.sheet;
-      return [JSON.stringify(draft), selection, isFocused, session.kinds];
-    },
+    () => [spread.draftKey, spread.sheet.selection, spread.sheet.isFocused, session.kinds],
     () => {
       const { sheet } = spread;
       const { item, draft, span } = sheet;

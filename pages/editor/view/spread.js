@@ -32,6 +32,8 @@ export class Spread {
   sheet = null;
   /** @type {Metrics} */
   metrics = null;
+  /** The sheet's draft as text, which is equal for equal drafts. */
+  draftKey = "";
 
   /** @param {Session} session */
   constructor(session) {
@@ -65,7 +67,7 @@ export class Spread {
 
   /** @param {Sheet} sheet @param {Metrics} metrics */
   update(sheet, metrics) {
-    Object.assign(this, { sheet, metrics });
+    Object.assign(this, { sheet, metrics, draftKey: JSON.stringify(sheet.draft) });
     for (const part of this.parts) part.update();
   }
 

@@ -32,11 +32,15 @@ export class Stage {
   /** @param {Session} session @param {import("./spread.js").Spread} spread */
   constructor(session, spread) {
     Object.assign(this, { session, spread });
-    const draft = () => JSON.stringify(this.sheet.draft);
     const context = (side) =>
       region(
         h(`div.context.${side}`, { tabindex: "-1" }),
-        () => [JSON.stringify(this.sheet.item[side]), draft(), this.sheet.hints, session.kinds],
+        () => [
+          JSON.stringify(this.sheet.item[side]),
+          spread.draftKey,
+          this.sheet.hints,
+          session.kinds,
+        ],
         () =>
           h(
             "p",
@@ -47,12 +51,12 @@ export class Stage {
     // What is under the pointer stays the same element when suggestions arrive.
     const sentence = steadyRegion(
       h("div.sentence"),
-      () => [draft(), session.kinds, spread.metrics],
+      () => [spread.draftKey, session.kinds, spread.metrics],
       () => this.#draw(sentence.element),
     );
     const tags = region(
       h("div.tags"),
-      () => [draft(), session.showTags],
+      () => [spread.draftKey, session.showTags],
       () => session.showTags && this.#tags(),
     );
     this.regions = [context("before"), sentence, tags, context("after")];
