@@ -2,7 +2,7 @@
 
 /** @import {Kind, Labels} from "../types.js" */
 
-// Okabe and Ito's palette, with its yellow darkened and its black made grey to suit both themes.
+// Okabe and Ito's palette, with violet for its black, which would vanish on a dark page.
 // More types than colours share them: a span's type is always written out as well.
 const COLOURS = [
   "#0072b2",
@@ -11,8 +11,8 @@ const COLOURS = [
   "#cc79a7",
   "#56b4e9",
   "#d55e00",
-  "#c9bc1f",
-  "#8a8a8a",
+  "#f0e442",
+  "#8833ff",
 ];
 const ANY_KEY = [..."abcdefghijklmnopqrstuvwxyz1234567890"];
 
